@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import product
 
 import torch
 
@@ -25,7 +24,8 @@ def on_a_gpu(options: Options) -> list[Row]:
 RACES: dict[str, Callable[[Options], Race]] = {
     **{
         f"{data}-{N}-{batch}": partial(training.beside_scikit_learn, N, batch, data == "dense")
-        for data, N, batch in product(("mnist", "dense"), (128, 500), (20, 128))
+        for data in ("mnist", "dense")
+        for N, batch in [(128, 20), (128, 128), (300, 50), (500, 20), (500, 128)]
     },
     "cd10-128": partial(training.beside_autograd, 10, 128, 20, 4000, "cpu", 2),
     "cd10-500": partial(training.beside_autograd, 10, 500, 100, 8000, "cpu", 2),

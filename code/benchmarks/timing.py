@@ -8,6 +8,8 @@ from typing import Any
 Job = Callable[[], Any]
 Row = list[str]
 
+REST = 0.2  # seconds; a library's threads spin for a while after a job, and would slow the next one
+
 
 @dataclass(frozen=True)
 class Options:
@@ -38,7 +40,12 @@ def timed(job: Job, options: Options) -> tuple[float, Any]:
 
 def in_turn(jobs: list[Job], rounds: int, options: Options) -> tuple[list[float], list[Any]]:
     """Each job's best time and last result. Taking turns shares any disturbance among them."""
-    runs = [[timed(job, options) for job in jobs] for _ in range(options.size(rounds, 1))]
+
+    def rested(job: Job) -> tuple[float, Any]:
+        time.sleep(0 if options.quick else REST)
+        return timed(job, options)
+
+    runs = [[rested(job) for job in jobs] for _ in range(options.size(rounds, 1))]
     best = [min(seconds for seconds, _ in turns) for turns in zip(*runs, strict=True)]
     return best, [result for _, result in runs[-1]]
 
