@@ -10,7 +10,7 @@ from .logistic import softplus
 from .rbm import RBM
 from .softsums import softplus_sums
 
-BLOCK = 2**20  # units to work on at a time, which bounds the memory
+BLOCK = 320_000  # units at a time: few enough rows that many pixels are dark in them all
 
 
 def log_conditionals(model: RBM, x: ArrayLike) -> Array:
@@ -23,7 +23,8 @@ def rise_on_flipping(model: RBM, x: Array) -> Array:
     z = model.b + x @ model.W  # the hidden inputs, (n, N)
     d = 1 - 2 * x  # what flipping adds to each x_i
     plus = softplus_sums(z, model.W)  # Σ_j softplus(z_j + W_ij), for each row and each i
-    minus = softplus_sums(z, -model.W)
+    minus, lit = np.zeros_like(plus), x.any(axis=0)  # only a unit that is on can be turned off
+    minus[:, lit] = softplus_sums(z, -model.W[lit])
     return softplus(z).sum(-1, keepdims=True) - np.where(d > 0, plus, minus) - d * model.a
 
 

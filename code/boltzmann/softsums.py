@@ -50,7 +50,7 @@ def softplus_sums(A: Array, B: Array) -> Array:
 def plain_sums(A: Array, B: Array) -> Array:
     """The same, as the formula reads, a few rows at a time."""
     total, pairs = np.empty((len(A), len(B))), max(1, TERMS // A.shape[1])
-    for s, t in product(_slices(len(A), max(1, pairs // len(B))), _slices(len(B), pairs)):
+    for s, t in product(_slices(len(A), max(1, pairs // (len(B) or 1))), _slices(len(B), pairs)):
         total[s, t] = softplus(A[s, None] + B[t]).sum(axis=-1)
     return total
 
