@@ -77,7 +77,7 @@ sphinx:
       - - Inner workings
         - >-
           arrays storage checkpoints palette freeenergies softsums
-          tensors products coins trainer epochs labels updown
+          tensors products bits coins trainer epochs labels updown
 
     chapter_number: 14
     math_numfig: true

@@ -128,7 +128,7 @@ def test_the_trainers_chain_leaves_the_joint_distribution_alone():
     start = all_states(5)[np.random.default_rng(0).choice(32, 60_000, p=p.ravel())]
     top = trainer(net)
     top.update(as_tensor(start), 1.0, draws())
-    assert_drawn_from(top.chains.numpy(), p.ravel())
+    assert_drawn_from(top.chains.table.numpy(), p.ravel())
     assert_allclose(top.model.W, net.top.W, atol=0.01)  # its own samples teach it nothing
 
 
@@ -137,7 +137,7 @@ def test_a_chain_forgets_the_label_that_it_started_with():
     for label in ([1, 0], [0, 1]):
         top = trainer(net)
         top.update(as_tensor(np.tile([1, 0, *label], (200, 1))), 0.1, draws())
-        chains.append(top.chains)
+        chains.append(top.chains.table)
     assert torch.equal(*chains)
 
 
@@ -170,7 +170,7 @@ def test_up_down_applies_the_delta_rule_of_the_definition():
 
     tuner = UpDown(net, trainer(net), 1)
     tuner.update(as_tensor(x), torch.zeros(16, 0), 0.1, 0.5, torch.round)
-    awake, dream = likeliest(net.q, x), likeliest(net.p, tuner.top.chains.numpy())
+    awake, dream = likeliest(net.q, x), likeliest(net.p, tuner.top.chains.table.numpy())
     for old, new, states in ((net.p, tuner.net().p, awake), (net.q, tuner.net().q, dream)):
         rule = old.delta_rule(states[::-1])
         for l in (0, 1):

@@ -8,13 +8,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boltzmann import defaults, epochs, fast, learning, products, tensors
+from boltzmann import defaults, epochs, fast, learning, tensors
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.enumeration import histogram
 from boltzmann.likelihood import log_likelihood, visible_distribution
 from boltzmann.phases import CD, PCD
 from boltzmann.rbm import RBM
 from boltzmann.tensors import Tensors, as_tensor, bernoulli_source
+from boltzmann.trainer import Trainer
 
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU here")
 DEVICES = ["cpu", pytest.param("cuda", marks=NO_GPU)]
@@ -41,7 +42,7 @@ class SameForEveryRow(np.random.Generator):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("shape", [(12, 6, 4, 0.5), (50, 120, 40, 0.1), (50, 120, 40, 0.6)])
+@pytest.mark.parametrize("shape", [(12, 6, 4, 0.5), (50, 120, 80, 0.1), (50, 120, 40, 0.6)])
 @pytest.mark.parametrize(
     ("k", "persistent", "falling", "momentum", "decay"),
     [(1, False, False, 0, 0), (3, False, True, 0.5, 0), (2, True, True, 0.8, 0.05)],
@@ -74,19 +75,6 @@ def test_a_whole_run_matches_the_numpy_definition(
     )  # fmt: skip
     assert distance(expected, start) > 0.01
     assert distance(found, expected) < 1e-5
-
-
-@seeded
-@given(st.integers(1, 90), st.integers(1, 300), st.integers(1, 70), st.floats(0, 1), st.booleans())
-def test_every_route_gives_the_plain_product(n, M, N, density, transposed):
-    rng = np.random.default_rng(n)
-    x, W = rng.random((n, M)) < density**2, rng.normal(size=(M, N))
-    x[0] = False  # an empty row is where a sum of picked rows can slip
-    left = as_tensor(x.T).T if transposed else as_tensor(x)
-    assert np.allclose(products.binary_product(left, as_tensor(W)), x @ W, atol=1e-4)
-    assert np.allclose(products.product(left, as_tensor(W.T).T), x @ W, atol=1e-4)
-    for route in products.product, products.binary_product:
-        assert np.allclose(route(left, as_tensor(W), as_tensor(W[0])), x @ W + W[0], atol=1e-4)
 
 
 @seeded
@@ -133,7 +121,16 @@ def test_the_sampler_reaches_the_exact_distribution(device):
     draw = bernoulli_source(np.random.default_rng(0), torch.device(device))
     x, _ = Tensors.of(model, device).sweeps(torch.zeros(n, 3, device=device), 30, draw)
     p = visible_distribution(model)
-    assert (np.abs(histogram(x.cpu()) - p) < 4 * np.sqrt(p * (1 - p) / n)).all()
+    assert (np.abs(histogram(x.table.cpu()) - p) < 4 * np.sqrt(p * (1 - p) / n)).all()
+
+
+def test_an_update_on_another_device_never_reads_a_value_back():
+    """The "meta" device has shapes but no values, so this fails on any route meant for the CPU."""
+    model, x = Tensors.of(RBM.random(784, 500, 0), "meta"), torch.zeros(100, 784, device="meta")
+    trainer = Trainer(model, x[0], 2, 0.9, True, 0.5, 0.01)
+    for _ in range(2):
+        trainer.update(x.bool(), 0.1, torch.round)
+    assert trainer.chains.table.is_meta and trainer.chains.table.shape == x.shape
 
 
 @pytest.mark.parametrize("device", DEVICES)

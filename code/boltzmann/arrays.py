@@ -15,6 +15,7 @@ Values = Literal["real", "unit", "binary"]  # any finite number; in [0, 1]; 0 or
 
 TOLERANCE = 1e-6  # how far from one a sum of probabilities may be: room for float32
 MAX_CLASSES = 100
+BLOCK = 2**16  # numbers that fit in a core's cache, with a few temporary copies
 MAX_NUMBERS = 10**8  # in one array that a call makes on request: 800 MB
 
 
@@ -30,6 +31,12 @@ def as_floats(value: ArrayLike, name: str) -> Array:
 
     It may share memory with `value`, so never write to it.
     """
+    array = _as_reals(value, name)
+    return array if array.dtype.kind == "f" else array.astype(float)
+
+
+def _as_reals(value: ArrayLike, name: str) -> Array:
+    """The same, except that booleans and integers keep their type."""
     if type(value) is np.ndarray and value.dtype in (np.float32, np.float64):
         return value
     if hasattr(value, "toarray") or hasattr(value, "to_dense"):
@@ -38,7 +45,8 @@ def as_floats(value: ArrayLike, name: str) -> Array:
         array = _unwrapped(value)
         if array.dtype.kind in "cmMV":  # NumPy would convert these, to something else
             raise TypeError(f"it holds {array.dtype}")
-        return array if array.dtype in (np.float32, np.float64) else array.astype(float)
+        usable = array.dtype.kind in "biu" or array.dtype in (np.float32, np.float64)
+        return array if usable else array.astype(float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from error
 
@@ -97,11 +105,17 @@ def freeze_layers(model: Any) -> None:
     object.__setattr__(model, "b", as_parameter(model.b, "b", (*lead, model.N)))
 
 
-def as_rows(x: ArrayLike, width: int | None, name: str = "x", values: Values = "unit") -> Array:
-    """Check samples of shape (..., width). A `width` of None accepts any."""
-    x = as_floats(x, name)
+def as_rows(
+    x: ArrayLike, width: int | None, name: str = "x", values: Values = "unit", floats: bool = True
+) -> Array:
+    """Check samples of shape (..., width). A `width` of None accepts any.
+
+    floats: False leaves booleans and integers as they are, for a caller that converts a block
+        at a time: as floats, a large table of them takes eight times the room.
+    """
+    x = _as_reals(x, name)
     check_width(x, width, name)
-    low, high = x.min(), x.max()
+    low, high = float(x.min()), float(x.max())
     if not -np.inf < low <= high < np.inf:
         as_finite(x, name)
     if values != "real" and (low < 0 or high > 1):
@@ -110,9 +124,15 @@ def as_rows(x: ArrayLike, width: int | None, name: str = "x", values: Values = "
             spins = low == -1 and high <= 1
             fix = "convert ±1 spins with (s + 1) / 2" if spins else "rescale, or use a GaussianRBM"
         raise ValueError(f"{name} must lie in [0, 1], but runs from {low:g} to {high:g}: {fix}")
-    if values == "binary" and ((x > 0) & (x < 1)).any():
+    if values == "binary" and has_grey(x):
         raise ValueError(f"{name} must hold only 0 and 1: threshold or sample grey values first")
-    return x
+    return as_floats(x, name) if floats else x
+
+
+def has_grey(x: Array) -> bool:
+    """Whether any entry of x, (..., M), lies strictly between 0 and 1."""
+    blocks = row_blocks(np.atleast_2d(x), block_rows(x.shape[-1])) if x.dtype.kind == "f" else []
+    return any(((block > 0) & (block < 1)).any() for block in blocks)
 
 
 def check_width(x: Array, width: int | None, name: str = "x") -> None:
@@ -130,9 +150,11 @@ def check_width(x: Array, width: int | None, name: str = "x") -> None:
         raise ValueError(f"{name} must have {width} columns, but has shape {x.shape}: {hint}")
 
 
-def as_table(x: ArrayLike, width: int | None, name: str = "x", values: Values = "unit") -> Array:
+def as_table(
+    x: ArrayLike, width: int | None, name: str = "x", values: Values = "unit", floats: bool = True
+) -> Array:
     """Check a data set of shape (n, width). A single row counts as n = 1."""
-    x = np.atleast_2d(as_rows(x, width, name, values))
+    x = np.atleast_2d(as_rows(x, width, name, values, floats))
     if x.ndim > 2:
         raise ValueError(
             f"{name} must have one row for each sample, but has shape {x.shape}; "
@@ -194,6 +216,11 @@ def as_number(value: float, name: str, below: float = math.inf) -> float:
     return float(value)
 
 
+def block_rows(width: int) -> int:
+    """How many rows of this width to work on at a time, so that they stay in the cache."""
+    return max(1, BLOCK // width)
+
+
 def row_blocks(x: Array, rows: int) -> list[Array]:
     """Views of x, (..., n, M), with so many rows each; the last may have fewer."""
     return [x[..., i : i + rows, :] for i in range(0, x.shape[-2], rows)]
@@ -204,6 +231,11 @@ def in_blocks(f: Callable[[Array], Array], x: Array, rows: int, axis: int = -1) 
     if x.ndim < 2 or x.shape[-2] <= rows:
         return f(x)
     return np.concatenate([f(block) for block in row_blocks(x, rows)], axis)
+
+
+def column_sums(x: Array) -> Array:
+    """The sum of the rows of x, (n, M), in float64. Booleans are counted, which is quicker."""
+    return x.sum(axis=0, dtype=np.uint32 if x.dtype == bool else float).astype(float)
 
 
 def as_count(value: int, name: str, least: int = 1) -> int:

@@ -3,14 +3,27 @@
 import tempfile
 import time
 import uuid
+import zlib
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from .arrays import Array
+import numpy as np
+
+from .arrays import Array, as_floats, block_rows, row_blocks
 from .storage import File, load_arrays, save_arrays
 
 INTERVAL = 15  # seconds between writes
+
+
+def checksum(array: Array) -> int:
+    """The CRC-32 of the entries as floats, row by row."""
+    table, crc = np.atleast_2d(array), 0
+    for block in row_blocks(table, block_rows(table.shape[-1] or 1)):
+        crc = zlib.crc32(as_floats(block, "array").ravel().data, crc)
+    return crc
 
 
 class Checkpoint:
@@ -18,18 +31,19 @@ class Checkpoint:
 
     It is read from `path` if that exists, and written there now and then and on leaving.
     Without a path it is written only on Ctrl-C, to a temporary file that the error names.
-    `identity` describes the run, so that no other run takes up its state.
+    `identity()` describes the run, so that no other run takes up its state. It has to read all
+    the data, so it is called only if there is a file to read or write.
     """
 
-    def __init__(self, path: File | None, identity: str) -> None:
-        self.path, self.identity, self.written = path, identity, -float("inf")
+    def __init__(self, path: File | None, identity: Callable[[], str]) -> None:
+        self.path, self.identity, self.written = path, cache(identity), -float("inf")
         self.latest: tuple[int, dict[str, Array]] = (0, {})
         if path is not None and Path(path).exists():
             state = load_arrays(path, "checkpoint")
-            if (found := str(state.pop("identity"))) != identity:
+            if (found := str(state.pop("identity"))) != self.identity():
                 raise ValueError(
                     f"{path} belongs to a run with other data or settings: delete it or name "
-                    f"another checkpoint.\nThat run: {found}\nThis run: {identity}"
+                    f"another checkpoint.\nThat run: {found}\nThis run: {self.identity()}"
                 )
             self.latest = int(state.pop("done")), state
 
@@ -56,5 +70,6 @@ class Checkpoint:
     def _write(self) -> None:
         done, state = self.latest
         if self.path is not None and done:
-            save_arrays(self.path, "checkpoint", {"identity": self.identity, "done": done, **state})
+            run = self.identity()
+            save_arrays(self.path, "checkpoint", {"identity": run, "done": done, **state})
             self.written = time.monotonic()

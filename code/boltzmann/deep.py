@@ -1,7 +1,6 @@
 """Train a deep belief net with PyTorch: greedily, and then by up-down (Section 14.12)."""
 
 import math
-import zlib
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import defaults, fast
 from .arrays import Array, Seed, as_count, as_labels, as_number, as_table, check_room
-from .checkpoints import Checkpoint
+from .checkpoints import Checkpoint, checksum
 from .dbn import DBN
 from .epochs import Epochs, check_weights
 from .rbm import RBM
@@ -110,8 +109,8 @@ def up_down(
     mu = np.r_[net.code(defaults.some_rows(data, 5000)).mean(axis=0), y.mean(axis=0)]
     top = Trainer(Tensors.of(net.top, device), as_tensor(mu, device), *rule, net.classes)
     trainer = UpDown(net, top, as_number(label_boost, "label_boost"))
-    sums = [zlib.crc32(v.ravel().data) for v in (data, y, *trainer.state().values())]
-    run = (sums, root, epochs, batches, rate, lower_rate, label_boost, *rule)
+    arrays = (data, y, *trainer.state().values())
+    run = (root, epochs, batches, rate, lower_rate, label_boost, *rule)
 
     def step(rows: Array, done: float, draw: Draw) -> None:
         x, labels = as_tensor(data[rows], device), as_tensor(y[rows], device)
@@ -122,7 +121,7 @@ def up_down(
         for layer, W in zip(trainer.up + trainer.down, [*net.p.W, *net.q.W][::-1], strict=True):
             check_weights(layer.W, W, lower_rate, epoch)
 
-    saved = Checkpoint(checkpoint, repr(run))
+    saved = Checkpoint(checkpoint, lambda: repr(([*map(checksum, arrays)], *run)))
     loop = Epochs(epochs, len(data), batches, net.top.W.size, root, device)
     loop.run(trainer, step, after, saved, progress)
     return trainer.net()

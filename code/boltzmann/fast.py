@@ -4,7 +4,6 @@
 """
 
 import math
-import zlib
 from collections.abc import Callable
 
 import numpy as np
@@ -12,8 +11,8 @@ import torch
 from numpy.typing import ArrayLike
 
 from . import defaults
-from .arrays import Array, Seed, as_count, as_number, as_table, check_room
-from .checkpoints import Checkpoint
+from .arrays import Array, Seed, as_count, as_number, as_table, check_room, column_sums, has_grey
+from .checkpoints import Checkpoint, checksum
 from .epochs import Diverged, Epochs, check_weights
 from .logistic import bernoulli
 from .pseudolikelihood import pseudo_log_likelihood
@@ -62,7 +61,9 @@ def fit(
     checkpoint: a file to keep the run's state in. The same call resumes from it, exactly.
     after_epoch: called with the number of epochs done and the machine so far.
     """
-    data = np.ascontiguousarray(as_table(data, None, "data"))
+    given = as_table(data, None, "data", floats=False)
+    grey = has_grey(given)
+    data = np.ascontiguousarray(given, None if grey else bool)
     batches = math.ceil(len(data) / as_count(batch_size, "batch_size"))
     epochs = defaults.epochs(batches) if epochs is None else as_count(epochs, "epochs")
     momentum = as_number(momentum, "momentum", below=1)
@@ -74,15 +75,14 @@ def fit(
     root = int(rng.integers(2**63))
     start = _as_start(start, data, as_count(n_hidden, "n_hidden"), rng)
 
-    mu = as_tensor(data.mean(axis=0, dtype=float), device)
+    mu = as_tensor(column_sums(data) / len(data), device)
     trainer = Trainer(Tensors.of(start, device), mu, *rule)
-    grey = any(((x > 0) & (x < 1)).any() for x in np.array_split(data, batches))
-    sums = [zlib.crc32(v.ravel().data) for v in (data, start.W, start.a, start.b)]
-    saved = Checkpoint(checkpoint, repr((sums, root, epochs, batches, rate, falling, *rule)))
+    arrays, run = (given, start.W, start.a, start.b), (root, epochs, batches, rate, falling, *rule)
+    saved = Checkpoint(checkpoint, lambda: repr(([*map(checksum, arrays)], *run)))
 
     def step(rows: Array, done: float, draw: Draw) -> None:
-        x = torch.from_numpy(data.take(rows, axis=0)).to(device, torch.float32)
-        trainer.update(draw(x) if grey else x, rate * (1 - done) if falling else rate, draw)
+        x = torch.from_numpy(data.take(rows, axis=0)).to(device)
+        trainer.update(draw(x.float()) if grey else x, rate * (1 - done) if falling else rate, draw)
 
     def after(epoch: int) -> None:
         check_weights(trainer.model.W, start.W, rate, epoch)

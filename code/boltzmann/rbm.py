@@ -21,6 +21,7 @@ from .arrays import (
     as_rows,
     as_table,
     check_room,
+    column_sums,
     freeze_layers,
     row_weights,
 )
@@ -61,8 +62,8 @@ class RBM:
         One extra 0 and one extra 1 are counted, so that a constant column gets a finite bias.
         With `scale=0` this is the model of independent units.
         """
-        x = as_table(x, None)
-        on = (x.sum(axis=0, dtype=float) + 1) / (len(x) + 2)
+        x = as_table(x, None, floats=False)
+        on = (column_sums(x) + 1) / (len(x) + 2)
         return cls(cls.random(len(on), N, rng, scale).W, np.log(on / (1 - on)), np.zeros(N))
 
     @classmethod

@@ -8,9 +8,10 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
+from .bits import Bits
 from .coins import toss
 from .labels import label_scores, one_of
-from .products import binary_product, product
+from .products import product
 from .rbm import RBM
 
 Draw = Callable[[Tensor], Tensor]  # from probabilities to zeros and ones
@@ -60,15 +61,15 @@ class Tensors(NamedTuple):
         """A copy as a NumPy machine."""
         return RBM(*(v.cpu().numpy() for v in self))
 
-    def hidden_input(self, x: Tensor) -> Tensor:
+    def hidden_input(self, x: Tensor | Bits) -> Tensor:
         """b + xW, for an x of zeros and ones: (n, M) → (n, N)."""
-        return binary_product(x, self.W, self.b)
+        return Bits.of(x, self.W.shape[1]).times(self.W, self.b)
 
     def visible_input(self, h: Tensor) -> Tensor:
         """a + hWᵀ: (n, N) → (n, M)."""
         return product(h, self.W.T, self.a)
 
-    def sweeps(self, q: Tensor, k: int, draw: Draw, classes: int = 0) -> tuple[Tensor, Tensor]:
+    def sweeps(self, q: Tensor, k: int, draw: Draw, classes: int = 0) -> tuple[Bits, Tensor]:
         """k sweeps of chains whose p(h|x) is q, (n, N). Returns the new x and its p(h|x).
 
         The last `classes` visible units are labels, of which exactly one is on.
@@ -79,8 +80,9 @@ class Tensors(NamedTuple):
             x = draw(z.sigmoid_())
             if y is not None:
                 x[:, -classes:] = y
-            q = self.hidden_input(x).sigmoid_()
-        return x, q
+            chains = Bits.of(x, q.shape[1])
+            q = self.hidden_input(chains).sigmoid_()
+        return chains, q
 
     def relabelled(self, x: Tensor, z: Tensor, draw: Draw, classes: int) -> Tensor:
         """Redraw the labels of x from p(y | the rest of x), and give its new hidden input z."""
@@ -89,14 +91,16 @@ class Tensors(NamedTuple):
         return z.addmm_(one_of(label_scores(z, U, c), draw), U)
 
 
-def gradient(x: Tensor, q: Tensor, x_model: Tensor, q_model: Tensor) -> Tensors:
+def gradient(x: Tensor | Bits, q: Tensor, x_model: Tensor | Bits, q_model: Tensor) -> Tensors:
     """⟨x qᵀ⟩, ⟨x⟩ and ⟨q⟩ over the data minus the same over the chains, where q = p(h|x).
 
     The two phases are stacked, with opposite signs, so that one product serves both.
     """
-    both = torch.cat([x, x_model])
-    signed = torch.cat([q / len(x), q_model / -len(x_model)])
-    return Tensors(binary_product(both.T, signed), x.mean(0) - x_model.mean(0), signed.sum(0))
+    x, x_model = Bits.of(x, q.shape[1]), Bits.of(x_model, q.shape[1])
+    signed = torch.cat([q / x.n, q_model / -x_model.n])
+    return Tensors(
+        x.above(x_model).transposed_times(signed), x.mean() - x_model.mean(), signed.sum(0)
+    )
 
 
 def centre(g: Tensors, mu: Tensor, lam: Tensor) -> None:

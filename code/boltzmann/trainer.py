@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from .arrays import Array
+from .bits import Bits
 from .tensors import Draw, Tensors, as_tensor, centre, gradient
 
 SLIDE = 0.01  # how far the hidden offset λ moves toward each batch's mean
@@ -28,20 +29,22 @@ class Trainer:
     def __post_init__(self) -> None:
         self.velocity = Tensors(*map(torch.zeros_like, self.model))
         self.lam = self.model.b.add(self.mu @ self.model.W).sigmoid()  # the hidden offset, (N,)
-        self.chains = self.mu.new_empty(0, len(self.mu))  # none until the first batch
+        self.chains = Bits(self.mu.new_empty(0, len(self.mu)))  # none until the first batch
 
-    def update(self, x: Tensor, rate: float, draw: Draw) -> None:
-        """One step uphill on the batch x, (n, M), of zeros and ones."""
-        model = self.model
-        first = len(x) if self.persistent and len(self.chains) else 0  # where the chains' rows are
-        both = torch.cat([x, self.chains]) if first else x
+    def update(self, batch: Tensor, rate: float, draw: Draw) -> None:
+        """One step uphill on the batch, (n, M), of zeros and ones."""
+        model, x = self.model, Bits.of(batch, self.lam.shape[0])
+        first = x.n if self.persistent and self.chains.n else 0  # where the chains' rows are
+        both = x.above(self.chains) if first else x
         z = model.hidden_input(both)
         start = z[first:]
         if self.classes:
-            start = model.relabelled(both[first:], start, draw, self.classes).sigmoid_()
-        q = z.sigmoid_()[: len(x)]
+            start = model.relabelled(
+                both.table[first:].float(), start, draw, self.classes
+            ).sigmoid_()
+        q = z.sigmoid_()[: x.n]
         if first and self.persistent < 1:  # a few chains start again, at rows of the batch
-            n = min(len(q), len(start))
+            n = min(x.n, self.chains.n)
             start[:n].lerp_(q[:n], draw(q.new_full((n, 1), 1 - self.persistent)))
         self.chains, q_model = model.sweeps(start, self.k, draw, self.classes)
         g = gradient(x, q, self.chains, q_model)
@@ -58,7 +61,7 @@ class Trainer:
 
     def state(self) -> dict[str, Array]:
         """A copy of everything that updates change."""
-        tensors = {"lam": self.lam, "chains": self.chains, **self.model._asdict()}
+        tensors = {"lam": self.lam, "chains": self.chains.table.float(), **self.model._asdict()}
         tensors |= {f"velocity_{name}": v for name, v in self.velocity._asdict().items()}
         return {name: np.array(v.cpu().numpy()) for name, v in tensors.items()}
 
@@ -68,6 +71,6 @@ class Trainer:
         def read(name: str) -> Tensor:
             return as_tensor(state[name], self.mu.device)
 
-        self.lam, self.chains = read("lam"), read("chains")
+        self.lam, self.chains = read("lam"), Bits.of(read("chains"), len(self.lam))
         self.model = Tensors(*map(read, "Wab"))
         self.velocity = Tensors(*(read(f"velocity_{name}") for name in "Wab"))

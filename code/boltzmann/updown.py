@@ -8,8 +8,8 @@ from torch import Tensor
 
 from .arrays import Array
 from .beliefnet import SigmoidBeliefNet
+from .bits import Bits
 from .dbn import DBN
-from .products import binary_product
 from .tensors import Draw, as_tensor
 from .trainer import Trainer
 
@@ -20,14 +20,15 @@ class Layer(NamedTuple):
     W: Tensor
     b: Tensor
 
-    def predict(self, source: Tensor) -> Tensor:
+    def predict(self, source: Tensor | Bits) -> Tensor:
         """The probability that each unit is on: (n, sources) → (n, units)."""
-        return binary_product(source, self.W, self.b).sigmoid_()
+        return Bits.of(source, len(self.b)).times(self.W, self.b).sigmoid_()
 
     def learn(self, source: Tensor, target: Tensor, rate: float) -> None:
         """One step of the delta rule."""
-        error = (target - self.predict(source)).mul_(rate / len(source))
-        self.W.add_(binary_product(source.T, error))
+        bits = Bits.of(source, len(self.b))
+        error = (target - self.predict(bits)).mul_(rate / bits.n)
+        self.W.add_(bits.transposed_times(error))
         self.b.add_(error.sum(0))
 
 
@@ -46,7 +47,7 @@ class UpDown:
         self.update_top(torch.cat([awake[-1], y], dim=1), rate, draw)
         if not lower_rate:
             return
-        dream = [self.top.chains[:, : awake[-1].shape[1]]]  # where the top RBM's chains ended
+        dream = [self.top.chains.table[:, : awake[-1].shape[1]].float()]  # where its chains ended
         for layer in self.down:
             dream.append(draw(layer.predict(dream[-1])))
         for layers, states in ((self.down, awake[::-1]), (self.up, dream[::-1])):
