@@ -41,9 +41,8 @@ def _measure(call: Call, sizes: list[int | None], options: Options) -> list[tupl
         names = {"n": n}
         exec(call.setup, names)
         with threadpool_limits(1):
-            times = [timed(partial(exec, call.code, names), options)[0]]
-            while n and len(times) < 5 and sum(times) < 0.3:  # a short call is noisy
-                times.append(timed(partial(exec, call.code, names), options)[0])
+            runs = options.size(3, 1) if n else 1  # the rest import or load, which happens once
+            times = [timed(partial(exec, call.code, names), options)[0] for _ in range(runs)]
         found.append((min(times), peak_megabytes()))
     return found
 
