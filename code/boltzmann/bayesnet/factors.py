@@ -4,6 +4,7 @@ This is variable elimination. All tables hold logarithms, so that nothing underf
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from heapq import heappop, heappush
 from math import prod
 from typing import NamedTuple
 
@@ -87,15 +88,19 @@ def _order(factors: Sequence[Factor], keep: Collection[str]) -> list[str]:
         for name in factor.names:
             linked[name].update(factor.names)
     cost = {name: prod(sizes[v] for v in linked[name]) for name in sizes if name not in keep}
-    order, entries = [], 0
+    rank = {name: i for i, name in enumerate(cost)}  # settles ties
+    order, entries, queue = [], 0, sorted((cost[name], rank[name], name) for name in cost)
     while cost:
-        name = min(cost, key=cost.__getitem__)
+        listed, _, name = heappop(queue)
+        if listed != cost.get(name):  # it has gone since, or its cost has changed
+            continue
         entries += cost.pop(name)
         check_entries(entries)
         order.append(name)
         for other in linked[name] & cost.keys():
             linked[other] = (linked[other] | linked[name]) - {name}
             cost[other] = prod(sizes[v] for v in linked[other])
+            heappush(queue, (cost[other], rank[other], other))
     return order
 
 

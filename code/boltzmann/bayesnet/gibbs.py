@@ -35,7 +35,7 @@ class GibbsUpdate:
             )
         self.states = np.indices(shape).reshape(len(shape), -1)  # (nodes, joint states)
         self.tables = []  # each table that mentions the block, with the block's axes last
-        touched = [v for v in net.names if {v, *net.parents[v]}.intersection(self.block)]
+        touched = dict.fromkeys(v for name in self.block for v in (name, *net.children(name)))
         for factor in observed_factors(net, {}, touched):
             others = [name for name in factor.names if name not in self.block]
             self.tables.append((others, factor.along([*others, *self.block])))

@@ -34,20 +34,22 @@ class BayesNet:
         except CycleError as error:
             cycle = " → ".join(map(str, error.args[1]))
             raise ValueError(f"the graph has a cycle: {cycle}") from None
+        self._children: dict[str, list[str]] = {name: [] for name in self.names}
         self.tables: dict[str, Array] = {}
         self.sizes: dict[str, int] = {}
         for name in self.names:
             rows = tuple(self.sizes[parent] for parent in self.parents[name])
             self.tables[name] = _as_conditional(name, nodes[name][1], rows)
             self.sizes[name] = self.tables[name].shape[-1]
+            for parent in self.parents[name]:
+                self._children[parent].append(name)
 
     def __repr__(self) -> str:
         return f"<BayesNet of {', '.join(map(str, self.names))}>"
 
     def children(self, name: str) -> list[str]:
         """The nodes that have `name` as a parent."""
-        self.as_name(name)
-        return [child for child in self.names if name in self.parents[child]]
+        return list(self._children[self.as_name(name)])
 
     def markov_blanket(self, name: str) -> set[str]:
         """A node's parents, its children, and its children's other parents."""
@@ -94,9 +96,10 @@ class BayesNet:
 
     def as_name(self, name: Any) -> str:
         """Check the name of one node."""
-        if name not in self.names:
-            raise ValueError(f"unknown node {name!r}: the network has {list(self.names)}")
-        return name
+        with suppress(TypeError):  # a list, say, cannot even be looked up
+            if name in self.parents:
+                return name
+        raise ValueError(f"unknown node {name!r}: the network has {list(self.names)}")
 
     def as_evidence(self, evidence: Evidence | None) -> dict[str, int]:
         """Check the names and states of observed nodes. None means that nothing is observed."""
