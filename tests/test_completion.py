@@ -36,3 +36,11 @@ def test_missing_entries_are_neither_read_nor_changed():
 def test_bad_input_is_named(x, known, cause):
     with pytest.raises(ValueError, match=cause):
         fill_in(MODEL, x, known)
+
+
+@pytest.mark.parametrize("x", [[1, 0, 0, 0], [[1, 0, 0, 0]] * 3])
+def test_each_machine_of_a_stack_fills_in_its_own_copy(x):
+    sure = [RBM(np.zeros((4, 3)), np.full(4, bias), np.zeros(3)) for bias in (-99, 99)]
+    found = fill_in(RBM.stack(sure), x, KNOWN, 5, rng=0)
+    assert found.shape == (5, 2, len(np.atleast_2d(x)), 4)
+    assert np.allclose(found[:, 0], [1, 0, 0, 0]) and np.allclose(found[:, 1], [1, 1, 0, 1])

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -128,3 +129,14 @@ def test_importing_the_machine_loads_no_heavy_library():
     folder = Path(boltzmann.__file__).parents[1]
     output = subprocess.check_output([sys.executable, "-c", program], cwd=folder, text=True)
     assert output.strip() == "set()"
+
+
+def test_a_large_table_of_bytes_is_scored_without_a_copy_in_floats():
+    model = RBM.random(200, 3, 0)
+    x = np.random.default_rng(0).integers(2, size=(20_000, 200), dtype=np.uint8)
+    tracemalloc.start()
+    found = log_likelihood(model, x, log_z=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes
+    assert_allclose(found, -model.free_energy(x))

@@ -119,7 +119,7 @@ def _prepare(
     """The machine, the biases a₀ and log Z₀ of the path's start, the βs, and the randomness."""
     device = as_device(device)
     machine = Tensors.of(model, device)
-    a0 = RBM.from_base_rates(as_table(data, model.M, "data"), 1, scale=0).a
+    a0 = RBM.from_base_rates(as_table(data, model.M, "data", floats=False), 1, scale=0).a
     log_z0 = float(logistic.softplus(a0).sum() + model.N * np.log(2))
     temperatures = as_count(temperatures, "temperatures", least=2)
     check_room((temperatures,), "the path", "use fewer temperatures")

@@ -36,7 +36,7 @@ def as_floats(value: ArrayLike, name: str) -> Array:
 
 
 def _as_reals(value: ArrayLike, name: str) -> Array:
-    """The same, except that booleans and integers keep their type."""
+    """Like `as_floats`, except that booleans and integers keep their type."""
     if type(value) is np.ndarray and value.dtype in (np.float32, np.float64):
         return value
     if hasattr(value, "toarray") or hasattr(value, "to_dense"):
@@ -217,8 +217,8 @@ def as_number(value: float, name: str, below: float = math.inf) -> float:
 
 
 def block_rows(width: int) -> int:
-    """How many rows of this width to work on at a time, so that they stay in the cache."""
-    return max(1, BLOCK // width)
+    """How many rows of this width to work on at a time: few enough to stay in the cache."""
+    return max(BLOCK // width, 1)
 
 
 def row_blocks(x: Array, rows: int) -> list[Array]:
@@ -230,7 +230,14 @@ def in_blocks(f: Callable[[Array], Array], x: Array, rows: int, axis: int = -1) 
     """f(x), for so many rows of x at a time, to bound the memory. The results join along `axis`."""
     if x.ndim < 2 or x.shape[-2] <= rows:
         return f(x)
-    return np.concatenate([f(block) for block in row_blocks(x, rows)], axis)
+    whole = None
+    for i, part in enumerate(map(f, row_blocks(x, rows))):
+        if whole is None:
+            shape = list(part.shape)
+            shape[axis] = x.shape[-2]
+            whole = np.empty(shape, part.dtype)
+        whole.swapaxes(0, axis)[i * rows : (i + 1) * rows] = part.swapaxes(0, axis)
+    return np.asarray(whole)
 
 
 def column_sums(x: Array) -> Array:

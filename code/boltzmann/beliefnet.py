@@ -19,7 +19,9 @@ from .arrays import (
     as_count,
     as_parameter,
     as_table,
+    block_rows,
     check_room,
+    in_blocks,
     row_weights,
 )
 from .logistic import bernoulli, sigmoid, softplus
@@ -80,14 +82,14 @@ class SigmoidBeliefNet:
         """n independent states, by one pass from the top down. The first array is x, (n, M)."""
         rng, n = np.random.default_rng(rng), as_count(n, "n")
         check_room((n, sum(self.sizes)), "the samples", "lower n")
-        top = bernoulli(np.tile(sigmoid(self.b[-1]), (n, 1)), rng)
+        top = bernoulli(np.broadcast_to(sigmoid(self.b[-1]), (n, self.sizes[-1])), rng)
         return self.sample_below(top, rng)
 
     def sample_below(self, top: ArrayLike, rng: Seed = None) -> list[Array]:
         """A state for each row of `top`, (n, units), which is held in the top layer."""
         rng, s = np.random.default_rng(rng), [as_table(top, self.sizes[-1], "the top layer")]
         for l in reversed(range(len(self.W))):
-            s.insert(0, bernoulli(sigmoid(self.input(l, s[0])), rng))
+            s.insert(0, self._draw(l, s[0], rng))
         return s
 
     def input(self, l: int, above: Array) -> Array:
@@ -115,6 +117,11 @@ class SigmoidBeliefNet:
         """A new net, with `step` added to the parameters "W0", "b0", "W1", ..."""
         W = [old + step[f"W{l}"] for l, old in enumerate(self.W)]
         return type(self)(W, [old + step[f"b{l}"] for l, old in enumerate(self.b)])
+
+    def _draw(self, l: int, above: Array, rng: np.random.Generator) -> Array:
+        """Layer l, given the layer above."""
+        rows = block_rows(len(self.b[l]))
+        return in_blocks(lambda v: bernoulli(sigmoid(self.input(l, v)), rng), above, rows, axis=0)
 
     def _with_inputs(self, s: Sequence[ArrayLike]) -> tuple[list[Array], list[Array]]:
         """The checked layers, and the input to each."""

@@ -18,12 +18,12 @@ def fill_in(
     After each sweep, a missing unit is reported as its probability p(x_i = 1 | h).
     """
     given, known = _as_evidence(model, x, known, sweeps)
-    rng, x, path = np.random.default_rng(rng), given, []
-    for _ in range(sweeps):
+    rng, x, path = np.random.default_rng(rng), given, np.empty((sweeps, *given.shape))
+    for t in range(sweeps):
         h = bernoulli(model.p_h_given_x(x), rng)
-        path.append(np.where(known, given, model.p_x_given_h(h)))
-        x = bernoulli(path[-1], rng)
-    return np.array(path)
+        path[t] = np.where(known, given, model.p_x_given_h(h))
+        x = bernoulli(path[t], rng)
+    return path
 
 
 def _as_evidence(model: RBM, x: ArrayLike, known: ArrayLike, sweeps: int) -> tuple[Array, Array]:
@@ -33,4 +33,5 @@ def _as_evidence(model: RBM, x: ArrayLike, known: ArrayLike, sweeps: int) -> tup
     check_path(sweeps, x)
     if x.shape[-known.ndim :] != known.shape:
         raise ValueError(f"known has shape {known.shape}, which does not fit x's {x.shape}")
-    return as_rows(np.where(known, x, 0), model.M, values="binary"), known
+    given = as_rows(np.where(known, x, 0), model.M, values="binary")
+    return np.broadcast_arrays(given, model.a)[0], known  # a stack has a copy for each machine

@@ -157,6 +157,6 @@ class DBN:
 
     def _by_blocks(self, f: Callable[[Array], Array], x: ArrayLike) -> Array:
         """f of the checked rows of x, a block at a time. A single row gets a single answer."""
-        x = as_rows(x, self.M)
-        found = in_blocks(f, as_table(x, self.M), ROWS, axis=0)
+        x = as_rows(x, self.M, floats=False)
+        found = in_blocks(f, as_table(x, self.M, floats=False), ROWS, axis=0)
         return found if x.ndim > 1 else found[0]

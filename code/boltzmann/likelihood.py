@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_finite, as_rows, in_blocks
+from .arrays import Array, Values, as_finite, as_rows, in_blocks
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, ROWS, state_blocks, states
 from .freeenergies import Model, free_energies, smaller_layer
@@ -43,7 +43,8 @@ def state_probabilities(model: Model) -> Iterator[tuple[Array, Array]]:
 
 def log_likelihood(model: Model, x: ArrayLike, log_z: ArrayLike | None = None) -> Array:
     """log p(x) = −F(x) − log Z: (n, M) → (n,). Pass `log_z` if you know it or an estimate."""
-    x = as_rows(x, model.M, values="real" if isinstance(model, GaussianRBM) else "binary")
+    values: Values = "real" if isinstance(model, GaussianRBM) else "binary"
+    x = as_rows(x, model.M, values=values, floats=False)
     log_z = np.asarray(log_partition(model)) if log_z is None else _as_log_z(model, log_z)
     return -in_blocks(model.free_energy, x, ROWS) - (log_z[..., None] if log_z.ndim else log_z)
 

@@ -27,4 +27,5 @@ def log_sum_exp(z: Array) -> Array:
 
 def bernoulli(p: Array, rng: np.random.Generator) -> Array:
     """Independent units, each 1 with probability `p` and otherwise 0."""
-    return (rng.random(p.shape) < p).astype(float)
+    u = rng.random(p.shape)
+    return np.less(u, p, out=u)

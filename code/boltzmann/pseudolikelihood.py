@@ -37,11 +37,15 @@ def _in_blocks(model: RBM, x: ArrayLike, keep: Callable[[Array], Array]) -> Arra
     """What to `keep` of the log conditionals, (n, M), of each block of rows."""
     if not isinstance(model, RBM):
         raise ValueError(f"pseudo-likelihood needs a binary RBM, not a {type(model).__name__}")
-    x = as_rows(x, model.M, values="binary")
+    x = as_rows(x, model.M, values="binary", floats=False)
     if model.W.ndim > 2:
         machines = model.unstack()
         rows = np.broadcast_to(x, (len(machines), *np.atleast_2d(x).shape[-2:]))
         return np.stack([_in_blocks(*pair, keep) for pair in zip(machines, rows, strict=True)])
     flat, size = x.reshape(-1, model.M), max(1, BLOCK // max(model.W.shape))
-    kept = in_blocks(lambda x: keep(-softplus(-rise_on_flipping(model, x))), flat, size, axis=0)
+
+    def one_block(x: Array) -> Array:
+        return keep(-softplus(-rise_on_flipping(model, x.astype(float))))
+
+    kept = in_blocks(one_block, flat, size, axis=0)
     return kept.reshape(x.shape[:-1] + kept.shape[1:])[()]  # a single row gives a plain number

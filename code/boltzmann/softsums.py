@@ -35,7 +35,9 @@ def softplus_sums(A: Array, B: Array) -> Array:
     # Above the logarithm of each column's factors; and at least 4, so that no run is very long.
     bound = np.maximum(A.max(axis=0, initial=0) + B.max(axis=0, initial=0) + np.log(2), 4)
     wild, tame = np.flatnonzero(bound > TAME), np.flatnonzero(bound <= TAME)
-    total = plain_sums(A[:, wild], B[:, wild]) if len(wild) else np.zeros((len(A), len(B)))
+    total = np.zeros((len(A), len(B)))
+    if len(wild):
+        total += plain_sums(A.take(wild, axis=1), B.take(wild, axis=1))
     run = np.cumsum(bound[tame]) // BUDGET  # the columns of a run share one logarithm
     for columns in (tame[run == number] for number in np.unique(run)):
         U, V = _terms(A[:, columns]).mT, _terms(B[:, columns])
