@@ -5,11 +5,16 @@ import shlex
 import sys
 import time
 
-from . import book, calls, peers, playing, report
+from . import book, calls, peers, playing, report, shares
 from .races import Disagreement
 from .timing import Options, Table
 
-USUAL = {"peers": peers.TABLE, "calls": calls.TABLE, "demos": playing.TABLE}
+USUAL = {
+    "peers": peers.TABLE,
+    "profile": shares.TABLE,
+    "calls": calls.TABLE,
+    "demos": playing.TABLE,
+}
 SLOW = {"checks": book.CHECKS, "notebooks": book.NOTEBOOKS, "build": book.BUILD}
 PEERS = ["scikit-learn", "rbms", "pgmpy"]
 

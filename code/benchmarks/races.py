@@ -1,6 +1,7 @@
 """One piece of work, done by a peer and by this package, and the rows that report it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,17 +41,26 @@ def run(race: Race, options: Options) -> list[Row]:
     cells = {work: ["not measured"] * 2 for work in race.ours}
     notes = {}
     for threads in options.threads:
-        before = torch.get_num_threads()
-        torch.set_num_threads(threads)
-        with threadpool_limits(threads):
+        with limited_to(threads):
             times, results = in_turn([race.peer, *race.ours.values()], race.rounds, options)
             for work, seconds, result in zip(race.ours, times[1:], results[1:], strict=True):
                 cells[work][threads - 1] = _ratio(times[0] / race.share, seconds, race.target)
                 notes[work] = race.compare(results[0], result)
-        torch.set_num_threads(before)
     return [
         [work, race.peer_name, f"{race.target:g}×", *cells[work], notes[work]] for work in cells
     ]
+
+
+@contextmanager
+def limited_to(threads: int) -> Iterator[None]:
+    """Give PyTorch, and the libraries under NumPy, so many threads for now."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with threadpool_limits(threads):
+            yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def agreed(condition: object, words: str) -> str:
