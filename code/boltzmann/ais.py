@@ -109,7 +109,7 @@ def reverse_log_partition(
     as_count(len(x), "the number of rows of x", least=2)
     q = machine.hidden_input(as_tensor(x, a0.device)).sigmoid_()
     start, _ = machine.sweeps(q, 1, draw)  # undoes the last sweep of a forward run
-    log_z = log_z0 - anneal(machine, a0, start.table.float(), betas[::-1], draw)
+    log_z = log_z0 - anneal(machine, a0, start.floats(), betas[::-1], draw)
     return Estimate(float(log_z.mean()), _stderr(log_z), log_z)
 
 

@@ -1,9 +1,8 @@
 """Multiply by a table of zeros and ones without multiplying: add up the rows that its ones pick.
 
 Seven pixels in eight of a handwritten digit are 0, so most of a dense product is wasted. Finding
-the ones can take as long as adding up the rows, so a table remembers where they are, and passes
-that on when it is stacked or transposed. The result is the plain product, up to the order of
-float32 additions.
+the ones can take as long as adding up the rows, so a table finds them once, for all its products.
+The result is the plain product, up to the order of float32 additions.
 """
 
 from typing import NamedTuple
@@ -15,10 +14,10 @@ from torch import Tensor
 from .arrays import Array
 from .products import is_large_on_cpu, product
 
-SPARSE = 0.3  # above this share of ones, a dense product is quicker than adding up rows
+SPARSE = 0.27  # above this share of ones, a dense product is quicker than adding up rows
 SEARCH = 10  # searching a table costs as much as adding up this many columns for each entry
 STRIP = 64  # columns to add up at a time, when there is much to add
-REUSE = 12  # much: so many additions for each row that is read or written
+REUSE = 20  # much: so many additions for each row that is read or written
 
 
 class Ones(NamedTuple):
@@ -30,7 +29,11 @@ class Ones(NamedTuple):
 
 
 class Bits:
-    """A table of zeros and ones, (n, M). `ones` is None where a dense product is quicker."""
+    """A table of zeros and ones, (n, M), to be made by `Bits.of`.
+
+    table: bytes if it is large and on the CPU, and else floats.
+    ones: None where a dense product is quicker.
+    """
 
     def __init__(self, table: Tensor, ones: Ones | None = None) -> None:
         self.table, self.ones = table, ones
@@ -52,6 +55,10 @@ class Bits:
         i = places // M
         return Bits(table, Ones(i, places - i * M, firsts))
 
+    def floats(self) -> Tensor:
+        """The table in float32."""
+        return self.table.float()
+
     def above(self, other: "Bits") -> "Bits":
         """These rows, and then those of `other`."""
         table, top, low = torch.cat([self.table, other.table]), self.ones, other.ones
@@ -69,7 +76,7 @@ class Bits:
     def times(self, W: Tensor, bias: Tensor | None = None) -> Tensor:
         """x @ W, plus the bias if there is one: (M, N), (N,) → (n, N)."""
         if self.ones is None:
-            return product(self.table.float(), W, bias)
+            return product(self.floats(), W, bias)
         sums = _add_up(W, self.ones.j, self.ones.firsts)
         return sums if bias is None else sums.add_(bias)
 

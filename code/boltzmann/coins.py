@@ -20,8 +20,7 @@ def toss(p: Tensor, rng: np.random.Generator) -> Tensor:
         return torch.from_numpy(rng.random(p.shape, dtype=np.float32)).lt_(p)
     k = rng.integers(2**64, size=n // 8 + 1, dtype=np.uint64).view(np.uint8)[:n]
     gap = k.astype(np.float32)
-    gap -= p.numpy().ravel() * 256  # in NumPy, as PyTorch would send half of it to another core
-    on = gap < 0
-    unsettled = (on & (gap > -1)).nonzero()[0]
-    on[unsettled] = rng.random(len(unsettled), dtype=np.float32) < -gap[unsettled]
-    return torch.from_numpy(on.view(np.uint8).reshape(p.shape)).float()
+    shared = torch.from_numpy(gap).view(p.shape).sub_(p, alpha=256)  # gap is now k − 256 p
+    unsettled = np.flatnonzero((gap > -1) & (gap < 0))
+    gap[unsettled] += rng.random(len(unsettled), dtype=np.float32)
+    return shared.lt_(0)

@@ -97,10 +97,9 @@ def gradient(x: Tensor | Bits, q: Tensor, x_model: Tensor | Bits, q_model: Tenso
     The two phases are stacked, with opposite signs, so that one product serves both.
     """
     x, x_model = Bits.of(x, q.shape[1]), Bits.of(x_model, q.shape[1])
+    both = x.above(x_model)
     signed = torch.cat([q / x.n, q_model / -x_model.n])
-    return Tensors(
-        x.above(x_model).transposed_times(signed), x.mean() - x_model.mean(), signed.sum(0)
-    )
+    return Tensors(both.transposed_times(signed), x.mean() - x_model.mean(), signed.sum(0))
 
 
 def centre(g: Tensors, mu: Tensor, lam: Tensor) -> None:

@@ -39,9 +39,7 @@ class Trainer:
         z = model.hidden_input(both)
         start = z[first:]
         if self.classes:
-            start = model.relabelled(
-                both.table[first:].float(), start, draw, self.classes
-            ).sigmoid_()
+            start = model.relabelled(both.floats()[first:], start, draw, self.classes).sigmoid_()
         q = z.sigmoid_()[: x.n]
         if first and self.persistent < 1:  # a few chains start again, at rows of the batch
             n = min(x.n, self.chains.n)
@@ -61,7 +59,7 @@ class Trainer:
 
     def state(self) -> dict[str, Array]:
         """A copy of everything that updates change."""
-        tensors = {"lam": self.lam, "chains": self.chains.table.float(), **self.model._asdict()}
+        tensors = {"lam": self.lam, "chains": self.chains.floats(), **self.model._asdict()}
         tensors |= {f"velocity_{name}": v for name, v in self.velocity._asdict().items()}
         return {name: np.array(v.cpu().numpy()) for name, v in tensors.items()}
 

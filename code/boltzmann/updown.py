@@ -47,7 +47,7 @@ class UpDown:
         self.update_top(torch.cat([awake[-1], y], dim=1), rate, draw)
         if not lower_rate:
             return
-        dream = [self.top.chains.table[:, : awake[-1].shape[1]].float()]  # where its chains ended
+        dream = [self.top.chains.floats()[:, : awake[-1].shape[1]]]  # where the top's chains ended
         for layer in self.down:
             dream.append(draw(layer.predict(dream[-1])))
         for layers, states in ((self.down, awake[::-1]), (self.up, dream[::-1])):
