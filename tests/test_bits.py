@@ -41,11 +41,12 @@ def test_tables_and_their_stack_multiply_as_they_should(n, m, M, N, share, other
     assert_multiplies_as(top.above(low), np.vstack([x, y]), N)
 
 
-def test_a_column_may_hold_more_ones_than_a_short_integer_counts():
-    x = np.tile(np.arange(9) == 2, (40_000, 1))
+@pytest.mark.parametrize("n", [255, 256, 2**16])
+def test_a_column_may_hold_more_ones_than_a_short_integer_counts(n):
+    x = np.tile(np.arange(9) == 2, (n, 1))
     bits = Bits.of(as_tensor(x), 100)
     assert bits.ones is not None
-    assert_allclose(bits.transposed_times(torch.ones(40_000, 1))[:, 0], x.sum(0))
+    assert_allclose(bits.transposed_times(torch.ones(n, 1))[:, 0], x.sum(0))
     assert_allclose(bits.mean(), x.mean(0))
 
 
