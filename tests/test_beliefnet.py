@@ -72,6 +72,13 @@ def test_ancestral_samples_follow_the_joint_distribution():
     assert_drawn_from(np.hstack(net.sample(50_000, 0)), joint(net).ravel())
 
 
+def test_drawing_a_block_of_rows_at_a_time_changes_no_sample(monkeypatch):
+    net = SigmoidBeliefNet.random([5, 4, 3], 0, scale=1)
+    whole = net.sample(1000, 0)
+    monkeypatch.setattr("boltzmann.arrays.BLOCK", 1)
+    assert all(map(np.array_equal, net.sample(1000, 0), whole))
+
+
 def test_huge_weights_give_finite_right_answers():
     net, x = SigmoidBeliefNet.random([3, 3, 2], 0, scale=500), states(3)
     log_p = beliefsums.log_likelihood(net, x)

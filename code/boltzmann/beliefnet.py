@@ -120,7 +120,7 @@ class SigmoidBeliefNet:
 
     def _draw(self, l: int, above: Array, rng: np.random.Generator) -> Array:
         """Layer l, given the layer above."""
-        rows = block_rows(len(self.b[l]))
+        rows = max(block_rows(len(self.b[l])), 256)  # with fewer, reading W would take the time
         return in_blocks(lambda v: bernoulli(sigmoid(self.input(l, v)), rng), above, rows, axis=0)
 
     def _with_inputs(self, s: Sequence[ArrayLike]) -> tuple[list[Array], list[Array]]:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_rows, in_blocks
+from .arrays import Array, as_rows, block_rows, in_blocks
 from .logistic import softplus
 from .rbm import RBM
 from .softsums import softplus_sums
 
-BLOCK = 320_000  # units at a time: few enough rows that many pixels are dark in them all
+BLOCK = 2**20  # the most units to work on at a time, which bounds the memory
+ROWS = 400  # at a time: enough to repay preparing W, and so few that many pixels are dark in all
 
 
 def log_conditionals(model: RBM, x: ArrayLike) -> Array:
@@ -42,7 +43,8 @@ def _in_blocks(model: RBM, x: ArrayLike, keep: Callable[[Array], Array]) -> Arra
         machines = model.unstack()
         rows = np.broadcast_to(x, (len(machines), *np.atleast_2d(x).shape[-2:]))
         return np.stack([_in_blocks(*pair, keep) for pair in zip(machines, rows, strict=True)])
-    flat, size = x.reshape(-1, model.M), max(1, BLOCK // max(model.W.shape))
+    flat, width = x.reshape(-1, model.M), max(model.W.shape)
+    size = max(block_rows(width), min(ROWS, BLOCK // width))
 
     def one_block(x: Array) -> Array:
         return keep(-softplus(-rise_on_flipping(model, x.astype(float))))

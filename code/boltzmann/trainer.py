@@ -31,9 +31,9 @@ class Trainer:
         self.lam = self.model.b.add(self.mu @ self.model.W).sigmoid()  # the hidden offset, (N,)
         self.chains = Bits(self.mu.new_empty(0, len(self.mu)))  # none until the first batch
 
-    def update(self, batch: Tensor, rate: float, draw: Draw) -> None:
-        """One step uphill on the batch, (n, M), of zeros and ones."""
-        model, x = self.model, Bits.of(batch, self.lam.shape[0])
+    def update(self, x: Tensor | Bits, rate: float, draw: Draw) -> None:
+        """One step uphill on the batch x, (n, M), of zeros and ones."""
+        model, x = self.model, Bits.of(x, self.lam.shape[0])
         first = x.n if self.persistent and self.chains.n else 0  # where the chains' rows are
         both = x.above(self.chains) if first else x
         z = model.hidden_input(both)
