@@ -76,7 +76,7 @@ sphinx:
       - [Figures and exercises, plots graphs display demos checks]
       - - Inner workings
         - >-
-          arrays storage checkpoints palette freeenergies softsums
+          arrays blocks storage checkpoints palette freeenergies softsums
           tensors products bits coins trainer epochs labels updown
 
     chapter_number: 14

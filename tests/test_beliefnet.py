@@ -75,7 +75,7 @@ def test_ancestral_samples_follow_the_joint_distribution():
 def test_drawing_a_block_of_rows_at_a_time_changes_no_sample(monkeypatch):
     net = SigmoidBeliefNet.random([5, 4, 3], 0, scale=1)
     whole = net.sample(1000, 0)
-    monkeypatch.setattr("boltzmann.arrays.BLOCK", 1)
+    monkeypatch.setattr("boltzmann.blocks.BLOCK", 1)
     assert all(map(np.array_equal, net.sample(1000, 0), whole))
 
 

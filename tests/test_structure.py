@@ -9,7 +9,9 @@ import pytest
 from package import FILES, imports, public_definitions
 
 # A module may import from its own layer and from those below. Any not named is in the middle.
-FOUNDATIONS = "arrays logistic palette storage enumeration distributions markov kernels softsums"
+FOUNDATIONS = (
+    "arrays blocks logistic palette storage enumeration distributions markov kernels softsums"
+)
 MODELS = "rbm gaussian general beliefnet dbn bayesnet"
 SHOWING = "plots graphs display demos checks"
 

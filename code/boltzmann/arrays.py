@@ -1,12 +1,14 @@
 """Turn what callers pass into arrays, or say what is wrong with it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from .blocks import row_blocks
 
 Array = NDArray[Any]
 Seed = np.random.Generator | int | None
@@ -15,7 +17,6 @@ Values = Literal["real", "unit", "binary"]  # any finite number; in [0, 1]; 0 or
 
 TOLERANCE = 1e-6  # how far from one a sum of probabilities may be: room for float32
 MAX_CLASSES = 100
-BLOCK = 2**16  # numbers that fit in a core's cache, with a few temporary copies
 MAX_NUMBERS = 10**8  # in one array that a call makes on request: 800 MB
 
 
@@ -131,7 +132,7 @@ def as_rows(
 
 def has_grey(x: Array) -> bool:
     """Whether any entry of x, (..., M), lies strictly between 0 and 1."""
-    blocks = row_blocks(np.atleast_2d(x), block_rows(x.shape[-1])) if x.dtype.kind == "f" else []
+    blocks = row_blocks(np.atleast_2d(x)) if x.dtype.kind == "f" else []
     return any(((block > 0) & (block < 1)).any() for block in blocks)
 
 
@@ -214,35 +215,6 @@ def as_number(value: float, name: str, below: float = math.inf) -> float:
         low = "above 0" if name == "rate" else "at least 0"
         raise ValueError(f"{name} must be a number {low} and below {below}, not {value!r}")
     return float(value)
-
-
-def block_rows(width: int) -> int:
-    """How many rows of this width to work on at a time: few enough to stay in the cache."""
-    return max(BLOCK // width, 1)
-
-
-def row_blocks(x: Array, rows: int) -> list[Array]:
-    """Views of x, (..., n, M), with so many rows each; the last may have fewer."""
-    return [x[..., i : i + rows, :] for i in range(0, x.shape[-2], rows)]
-
-
-def in_blocks(f: Callable[[Array], Array], x: Array, rows: int, axis: int = -1) -> Array:
-    """f(x), for so many rows of x at a time, to bound the memory. The results join along `axis`."""
-    if x.ndim < 2 or x.shape[-2] <= rows:
-        return f(x)
-    whole = None
-    for i, part in enumerate(map(f, row_blocks(x, rows))):
-        if whole is None:
-            shape = list(part.shape)
-            shape[axis] = x.shape[-2]
-            whole = np.empty(shape, part.dtype)
-        whole.swapaxes(0, axis)[i * rows : (i + 1) * rows] = part.swapaxes(0, axis)
-    return np.asarray(whole)
-
-
-def column_sums(x: Array) -> Array:
-    """The sum of the rows of x, (n, M), in float64. Booleans are counted, which is quicker."""
-    return x.sum(axis=0, dtype=np.uint32 if x.dtype == bool else float).astype(float)
 
 
 def as_count(value: int, name: str, least: int = 1) -> int:

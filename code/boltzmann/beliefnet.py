@@ -19,11 +19,10 @@ from .arrays import (
     as_count,
     as_parameter,
     as_table,
-    block_rows,
     check_room,
-    in_blocks,
     row_weights,
 )
+from .blocks import block_rows, in_blocks
 from .logistic import bernoulli, sigmoid, softplus
 from .rbm import RBM
 

@@ -12,7 +12,8 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array, as_floats, block_rows, row_blocks
+from .arrays import Array, as_floats
+from .blocks import row_blocks
 from .storage import File, load_arrays, save_arrays
 
 INTERVAL = 15  # seconds between writes
@@ -20,8 +21,8 @@ INTERVAL = 15  # seconds between writes
 
 def checksum(array: Array) -> int:
     """The CRC-32 of the entries as floats, row by row."""
-    table, crc = np.atleast_2d(array), 0
-    for block in row_blocks(table, block_rows(table.shape[-1] or 1)):
+    crc = 0
+    for block in row_blocks(np.atleast_2d(array)):
         crc = zlib.crc32(as_floats(block, "array").ravel().data, crc)
     return crc
 

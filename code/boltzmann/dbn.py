@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, as_count, as_labels, as_rows, as_table, check_room, in_blocks
+from .arrays import Array, Seed, as_count, as_labels, as_rows, as_table, check_room
 from .beliefnet import SigmoidBeliefNet
+from .blocks import in_blocks
 from .distributions import boltzmann_distribution
 from .logistic import bernoulli, sigmoid
 from .rbm import RBM

@@ -11,7 +11,8 @@ import torch
 from numpy.typing import ArrayLike
 
 from . import defaults
-from .arrays import Array, Seed, as_count, as_number, as_table, check_room, column_sums, has_grey
+from .arrays import Array, Seed, as_count, as_number, as_table, check_room, has_grey
+from .blocks import column_sums
 from .checkpoints import Checkpoint, checksum
 from .epochs import Diverged, Epochs, check_weights
 from .logistic import bernoulli

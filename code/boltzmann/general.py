@@ -16,9 +16,9 @@ from .arrays import (
     as_rows,
     as_table,
     check_room,
-    row_blocks,
     row_weights,
 )
+from .blocks import row_blocks
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_size, states
 from .logistic import bernoulli, log_sum_exp, sigmoid

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_rows, block_rows, in_blocks
+from .arrays import Array, as_rows
+from .blocks import block_rows, in_blocks
 from .logistic import softplus
 from .rbm import RBM
 from .softsums import softplus_sums

@@ -21,10 +21,10 @@ from .arrays import (
     as_rows,
     as_table,
     check_room,
-    column_sums,
     freeze_layers,
     row_weights,
 )
+from .blocks import column_sums
 from .gaussian import GaussianRBM
 from .logistic import bernoulli, sigmoid, softplus
 from .storage import File, load_model, save_model
