@@ -1,6 +1,5 @@
 """Train a deep belief net with PyTorch: greedily, and then by up-down (Section 14.12)."""
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -12,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from . import defaults, fast
 from .arrays import Array, Seed, as_count, as_labels, as_number, as_table, check_room
-from .checkpoints import Checkpoint, checksum
+from .checkpoints import Checkpoint
 from .dbn import DBN
-from .epochs import Epochs, check_weights
+from .epochs import Epochs, check_weights, schedule
 from .rbm import RBM
 from .storage import File
 from .tensors import Draw, Tensors, as_device, as_tensor
-from .trainer import Trainer
+from .trainer import Trainer, as_rule
 from .updown import UpDown
 
 # Hidden units that start mostly off learn sparse features, which tell classes apart far better.
@@ -99,10 +98,8 @@ def up_down(
     y = np.zeros((len(data), 0))
     if net.classes:
         y = np.eye(net.classes)[as_labels(labels, net.classes, len(data))]
-    batches = math.ceil(len(data) / as_count(batch_size, "batch_size"))
-    epochs = defaults.epochs(batches) if epochs is None else as_count(epochs, "epochs")
-    persistent = persistent if persistent in (0, 1) else as_number(persistent, "persistent", 1)
-    rule = (as_count(k, "k"), persistent, True, 0.0, as_number(weight_decay, "weight_decay"))
+    epochs, batches = schedule(len(data), batch_size, epochs)
+    rule = as_rule(k, persistent, True, 0.0, weight_decay)
     rate, lower_rate = as_number(rate, "rate"), as_number(lower_rate, "lower_rate")
     device, root = as_device(device), int(np.random.default_rng(seed).integers(2**63))
 
@@ -121,7 +118,7 @@ def up_down(
         for layer, W in zip(trainer.up + trainer.down, [*net.p.W, *net.q.W][::-1], strict=True):
             check_weights(layer.W, W, lower_rate, epoch)
 
-    saved = Checkpoint(checkpoint, lambda: repr(([*map(checksum, arrays)], *run)))
+    saved = Checkpoint(checkpoint, arrays, run)
     loop = Epochs(epochs, len(data), batches, net.top.W.size, root, device)
     loop.run(trainer, step, after, saved, progress)
     return trainer.net()

@@ -1,5 +1,6 @@
 """The loop of the PyTorch trainers: shuffled batches, a progress bar, and checkpoints."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -8,7 +9,8 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from .arrays import Array
+from . import defaults
+from .arrays import Array, as_count
 from .checkpoints import Checkpoint
 from .products import threads_for
 from .tensors import Draw, bernoulli_source
@@ -27,6 +29,12 @@ def check_weights(W: Tensor, start: Array, rate: float, epoch: int) -> None:
     """Stop a run whose weights have grown out of all proportion."""
     if not (largest := float(W.abs().max())) <= MAX_WEIGHT + np.abs(start).max():
         raise Diverged(f"at rate {rate:g} a weight was {largest:.3g} by epoch {epoch}")
+
+
+def schedule(rows: int, batch_size: int, epochs: int | None) -> tuple[int, int]:
+    """The number of epochs, checked or chosen, and the number of batches in each."""
+    batches = math.ceil(rows / as_count(batch_size, "batch_size"))
+    return defaults.epochs(batches) if epochs is None else as_count(epochs, "epochs"), batches
 
 
 class Resumable(Protocol):

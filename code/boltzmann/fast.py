@@ -3,7 +3,6 @@
 `learning.train` is the definition, and the tests hold this trainer to it.
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,14 +12,14 @@ from numpy.typing import ArrayLike
 from . import defaults
 from .arrays import Array, Seed, as_count, as_number, as_table, check_room, has_grey
 from .blocks import column_sums
-from .checkpoints import Checkpoint, checksum
-from .epochs import Diverged, Epochs, check_weights
+from .checkpoints import Checkpoint
+from .epochs import Diverged, Epochs, check_weights, schedule
 from .logistic import bernoulli
 from .pseudolikelihood import pseudo_log_likelihood
 from .rbm import RBM
 from .storage import File
 from .tensors import Draw, Tensors, as_device, as_tensor
-from .trainer import Trainer
+from .trainer import Trainer, as_rule
 
 
 def fit(
@@ -65,13 +64,11 @@ def fit(
     given = as_table(data, None, "data", floats=False)
     grey = has_grey(given)
     data = np.ascontiguousarray(given, None if grey else bool)
-    batches = math.ceil(len(data) / as_count(batch_size, "batch_size"))
-    epochs = defaults.epochs(batches) if epochs is None else as_count(epochs, "epochs")
+    epochs, batches = schedule(len(data), batch_size, epochs)
     momentum = as_number(momentum, "momentum", below=1)
     rate = defaults.rate(data) * (1 - momentum) if rate is None else as_number(rate, "rate")
     decay = defaults.weight_decay(data) if weight_decay is None else weight_decay
-    persistent = persistent if persistent in (0, 1) else as_number(persistent, "persistent", 1)
-    rule = (as_count(k, "k"), persistent, centred, momentum, as_number(decay, "weight_decay"))
+    rule = as_rule(k, persistent, centred, momentum, decay)
     device, rng = as_device(device), np.random.default_rng(seed)
     root = int(rng.integers(2**63))
     start = _as_start(start, data, as_count(n_hidden, "n_hidden"), rng)
@@ -79,7 +76,7 @@ def fit(
     mu = as_tensor(column_sums(data) / len(data), device)
     trainer = Trainer(Tensors.of(start, device), mu, *rule)
     arrays, run = (given, start.W, start.a, start.b), (root, epochs, batches, rate, falling, *rule)
-    saved = Checkpoint(checkpoint, lambda: repr(([*map(checksum, arrays)], *run)))
+    saved = Checkpoint(checkpoint, arrays, run)
 
     def step(rows: Array, done: float, draw: Draw) -> None:
         x = torch.from_numpy(data.take(rows, axis=0)).to(device)

@@ -6,11 +6,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .arrays import Array
+from .arrays import Array, as_count, as_number
 from .bits import Bits
 from .tensors import Draw, Tensors, as_tensor, centre, gradient
 
 SLIDE = 0.01  # how far the hidden offset λ moves toward each batch's mean
+
+
+def as_rule(
+    k: int, persistent: float, centred: bool, momentum: float, weight_decay: float
+) -> tuple[int, float, bool, float, float]:
+    """The settings of a `Trainer`, in its order, with k, `persistent` and the decay checked."""
+    persistent = persistent if persistent in (0, 1) else as_number(persistent, "persistent", 1)
+    return as_count(k, "k"), persistent, centred, momentum, as_number(weight_decay, "weight_decay")
 
 
 @dataclass
