@@ -1,4 +1,7 @@
-"""Files that an earlier release wrote, in format version 1, must always open. Never remake them."""
+"""Files that an earlier release wrote, in format version 1, must always open. Never remake them.
+
+Those in `numpy-2.1` hold a stray array, `allow_pickle`. NumPy 2.0.2 and 2.1.3 wrote the same bytes.
+"""
 
 import shutil
 from pathlib import Path
@@ -11,6 +14,7 @@ from boltzmann.dbn import DBN
 from boltzmann.rbm import RBM, GaussianRBM
 
 SAVED = Path(__file__).with_name("saved")
+pytestmark = pytest.mark.parametrize("folder", [SAVED, SAVED / "numpy-2.1"], ids=lambda f: f.name)
 X = np.arange(30).reshape(6, 5) % 4 == 0
 RUN = {"epochs": 4, "batch_size": 3, "rate": 0.1, "persistent": True, "progress": False}
 
@@ -30,16 +34,17 @@ def up_down(file):
 
 
 @pytest.mark.parametrize("kind", [RBM, GaussianRBM, DBN])
-def test_a_model_opens_whole(tmp_path, kind):
-    old = SAVED / f"{kind.__name__}.npz"
+def test_a_model_opens_whole(tmp_path, folder, kind):
+    old = folder / f"{kind.__name__}.npz"
     kind.load(old).save(tmp_path / "again.npz")
     with np.load(old) as before, np.load(tmp_path / "again.npz") as after:
-        assert all(np.array_equal(before[name], after[name]) for name in before)
+        assert set(after) == set(before) - {"allow_pickle"}
+        assert all(np.array_equal(before[name], after[name]) for name in after)
 
 
 @pytest.mark.parametrize("run", [fit, up_down])
-def test_a_checkpoint_is_taken_up_where_it_stopped(tmp_path, monkeypatch, run):
-    file, seen = shutil.copy(SAVED / f"{run.__name__}.npz", tmp_path), []
+def test_a_checkpoint_is_taken_up_where_it_stopped(tmp_path, monkeypatch, folder, run):
+    file, seen = shutil.copy(folder / f"{run.__name__}.npz", tmp_path), []
     with np.load(file) as old:
         W, chains = old["W"], old["chains"]
     monkeypatch.setattr(fast.Trainer, "update", lambda self, *_: seen.append(self.state()))

@@ -29,16 +29,25 @@ def test_a_saved_model_comes_back_exactly(tmp_path, model, name):
 
 
 def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
-    def stop_halfway(file, **arrays):
+    def stop_halfway(file, *_, **__):
         file.write(b"PK")
         raise KeyboardInterrupt
 
     MODEL.save(tmp_path / "model.npz")
-    monkeypatch.setattr(storage.np, "savez", stop_halfway)
+    monkeypatch.setattr(storage.np.lib.format, "write_array", stop_halfway)
     with pytest.raises(KeyboardInterrupt):
         RBM.random(3, 2, 1).save(tmp_path / "model.npz")
     assert same(MODEL, RBM.load(tmp_path / "model.npz"))
     assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_only_the_named_arrays_are_written_and_never_a_pickle(tmp_path):
+    storage.save_arrays(tmp_path / "a.npz", "test", {"file": [1, 2]})
+    with pytest.raises(ValueError, match="Object arrays"):
+        storage.save_arrays(tmp_path / "a.npz", "test", {"file": np.array([{}])})
+    with np.load(tmp_path / "a.npz") as saved:
+        assert list(saved) == ["format_version", "kind", "file"]
+        assert saved["file"].tolist() == [1, 2]
 
 
 def test_no_damage_gives_a_wrong_model_or_an_obscure_error(tmp_path):

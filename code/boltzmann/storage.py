@@ -39,8 +39,11 @@ def replacing(path: File) -> Iterator[BinaryIO]:
 def save_arrays(path: File, kind: str, arrays: Mapping[str, ArrayLike]) -> None:
     """Write named arrays to exactly `path`, marked with the `kind` of thing that they make up."""
     content: dict[str, Any] = {"format_version": FORMAT_VERSION, "kind": kind, **arrays}
-    with replacing(path) as file:
-        np.savez(file, allow_pickle=False, **content)
+    # Not np.savez, which can refuse pickles and close a failed file only from NumPy 2.2.
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, value in content.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, np.asarray(value), allow_pickle=False)
 
 
 def load_arrays(path: File, kind: str) -> dict[str, Array]:
@@ -54,6 +57,7 @@ def load_arrays(path: File, kind: str) -> dict[str, Array]:
                 arrays = {name: np.asarray(archive[name]) for name in archive}
         except (ValueError, *damage) as error:
             raise ValueError(f"{path} is damaged, or is no .npz file of arrays: {error}") from error
+    arrays.pop("allow_pickle", None)  # a stray entry in some files written under NumPy 2.0 or 2.1
     version, found = arrays.pop("format_version", None), arrays.pop("kind", None)
     if version is None or found is None:
         raise ValueError(f"{path} has no format version: it is damaged, or not from this package")
