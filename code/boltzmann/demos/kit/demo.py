@@ -7,6 +7,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from IPython.display import display
+
 from . import markup
 from .controls import Choice, Control
 from .frames import Frame, pack
@@ -69,7 +71,12 @@ class Demo:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         if os.environ.get("BOLTZMANN_SITE") == "1":
             return {"text/html": self.html()}
-        return {**self.widget()._repr_mimebundle_(**options), "text/plain": repr(self)}
+        view = {"model_id": self.widget().model_id, "version_major": 2, "version_minor": 0}
+        return {"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(self)}
+
+    def _ipython_display_(self) -> None:
+        # Colab finds a custom widget in what is displayed, but not in the value of a cell.
+        display(self._repr_mimebundle_(), raw=True)
 
     def __repr__(self) -> str:
         return f"<the demo {self.name}: run this cell in JupyterLab to use it>"

@@ -48,7 +48,7 @@ def _input(control: Control) -> widgets.ValueWidget:
     value = control.values[control.position]
     if isinstance(control, Choice):
         return widgets.Dropdown(options=control.values, value=value, layout={"width": "auto"})
-    common = {"value": value, "tooltip": control.label, "layout": {"width": "220px"}}
+    common = {"value": value, "layout": {"width": "220px"}}
     if control.film:
         options = list(zip(control.texts, control.values, strict=True))
         return widgets.SelectionSlider(options=options, **common)
