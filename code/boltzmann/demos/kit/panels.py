@@ -8,8 +8,6 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-import vl_convert
-
 from ...palette import GRID, INK, MUTED
 from .frames import Frame, rows
 from .marks import Mark
@@ -92,14 +90,14 @@ class Panel:
     key: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
-    def spec(self) -> dict[str, Any]:
-        """The panel in Vega, with no data yet."""
+    def chart(self) -> dict[str, Any]:
+        """The panel in Vega-Lite, with no data yet."""
         left, bottom = 52 if self.y.title else 4, 36 if self.x.title else 4
         padding = {"left": left, "bottom": bottom, "right": 12 if self.x.title else 4, "top": 8}
         width = self.share * (COLUMN + GAP) - GAP - left - padding["right"]
         if self.equal:
             width = self.height * abs((self.x.high - self.x.low) / (self.y.high - self.y.low))
-        chart = {
+        return {
             "layer": list(self.marks),
             "encoding": {"x": self.x.encoding("x"), "y": self.y.encoding("y")},
             "width": round(width),
@@ -109,15 +107,23 @@ class Panel:
             "background": None,
             "config": STYLE,
         }
-        return vl_convert.vegalite_to_vega(chart)
+
+    @cached_property
+    def spec(self) -> dict[str, Any]:
+        """The chart in Vega, for the site. In a notebook the browser compiles it."""
+        import vl_convert  # only the site's build has it
+
+        return vl_convert.vegalite_to_vega(self.chart)
 
     @property
     def tables(self) -> list[str]:
         """The names of the tables that its marks draw."""
-        return [data["name"] for data in self.spec["data"] if "source" not in data]
+        return list(dict.fromkeys(mark["data"]["name"] for mark in self.marks))
 
     def still(self, frame: Frame) -> str:
         """One frame as SVG, drawn by the same Vega as in the browser."""
+        import vl_convert
+
         if missing := [name for name in self.tables if name not in frame.tables]:
             raise ValueError(f"the panel {self.title!r} draws {missing}, which the frame lacks")
         filled = [
