@@ -1,5 +1,7 @@
 """What a student is told: the comparisons, the guarded calls, the verdicts and the tally."""
 
+import copy
+import io
 import sys
 from math import comb
 
@@ -134,6 +136,91 @@ def test_checks_print_and_the_tally_counts_the_latest(drills, capsys):
     assert "0 right, ✗ 1" in said(tally, "double")
     with pytest.raises(ValueError, match="no check for part 2 of 'double'"):
         check("double", 2, abs)
+
+
+def test_an_interrupted_check_loses_its_tick(drills, capsys):
+    def interrupted(x):
+        raise KeyboardInterrupt
+
+    check("double", 1, lambda x: 2 * x)
+    with pytest.raises(KeyboardInterrupt):
+        check("double", 1, interrupted)
+    tally()
+    assert "✓ 0 right, ✗ 1" in capsys.readouterr().out
+
+
+def chatty(x):
+    for count in range(10_000):
+        print("step", count, file=sys.stderr if count % 2 else sys.stdout)
+    return 2 * x
+
+
+def endless(x):
+    while True:
+        print("still going " * 20)
+
+
+def long_error(x):
+    raise ValueError(list(range(100_000)))
+
+
+@pytest.mark.parametrize(
+    ("function", "start", "words"),
+    [
+        (chatty, "step 0\nstep 1\n", "not shown.]\n✓"),
+        (endless, "still going", "a loop that never ends"),
+        (long_error, "✗", "ValueError: [0, 1, 2"),
+    ],
+)
+def test_output_has_a_cap(drills, capsys, function, start, words):
+    check("double", 1, function)
+    said = capsys.readouterr()
+    assert said.out.startswith(start) and words in said.out
+    assert len(said.out + said.err) < 2500
+
+
+def test_verdicts_reach_an_output_that_lacks_their_symbols(drills, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    check("double", 1, lambda x: 2 * x)
+    tally()
+    sys.stdout.seek(0)
+    said = sys.stdout.read()
+    assert "part 1: right." in said and "1 right" in said
+
+
+NOISE = """
+import numpy as np
+
+def check(noisy):
+    noisy(np.tile([[0.0, 5], [9, 1], [3, 3]], (1000, 1)), rng=np.random.default_rng(0))
+"""
+
+
+def by_torch(x, rng):
+    generator = torch.Generator().manual_seed(int(rng.integers(2**62)))
+    return torch.tensor(x) + torch.randn(x.shape, generator=generator)
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda x, rng: rng.normal(x), ""),
+        (lambda x, rng: [[rng.normal(u), v] for u, v in x], ""),
+        (lambda x, rng: {"x": rng.spawn(1)[0].normal(x), "method": "spawn"}, ""),
+        (lambda x, rng: (x + rng.normal(), rng.normal(np.arange(3000.0 - 1))), ""),
+        (by_torch, ""),
+        (lambda x, rng: x, "depends on no draw"),
+        (lambda x, rng: np.random.default_rng(0).normal(x), "seeded inside"),
+        (lambda x, rng: copy.deepcopy(rng).normal(x), "seeded inside"),
+        (lambda x, rng: rng.normal(x) + np.random.default_rng(0).normal(x), "share some"),
+        (lambda x, rng: np.random.default_rng().normal(x), "do not come from `rng`"),
+        (lambda x, rng: rng.normal(x) + torch.randn(1).item(), "do not come from `rng`"),
+    ],
+)
+def test_all_draws_must_come_from_the_generator_given(function, words):
+    verdict = verdicts.judge(NOISE, [function])
+    assert verdict.outcome == ("not yet right" if words else "right")
+    assert words in verdict.reason
 
 
 def test_the_tally_lists_the_kinds_in_the_order_asked(capsys):

@@ -68,9 +68,15 @@ def brief(value: Any) -> str:
     return text if len(text) <= 50 and " at 0x" not in text else f"<{type(value).__name__}>"
 
 
+def summary(error: BaseException) -> str:
+    """An error's type and message, cut short if it quotes a great deal."""
+    text = f"{type(error).__name__}: {error}".strip()
+    return text if len(text) <= 500 else f"{text[:500]}…"
+
+
 def explain(error: BaseException, function: Callable) -> str:
     """An error, the student's line that led to it, and its likely cause."""
-    text = f"{type(error).__name__}: {error}".strip()
+    text = summary(error)
     file = getattr(getattr(function, "__code__", None), "co_filename", None)
     lines = [f.line for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
     at = f"\nThe line was: {lines[-1]}" if lines and lines[-1] else ""

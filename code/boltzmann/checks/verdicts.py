@@ -2,17 +2,17 @@
 
 import inspect
 import os
-import sys
 import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr
 from typing import Any, NamedTuple
 
 from . import sources
-from .calls import guarded
+from .calls import guarded, summary
 from .compare import Wrong
+from .draws import watched
+from .output import capped_output, say
 
 RIGHT, WRONG, UNTRIED = "right", "not yet right", "not attempted"
 SIGNS = {RIGHT: "✓", WRONG: "✗", UNTRIED: "○"}
@@ -35,23 +35,27 @@ def judge(code: str, functions: Sequence[Callable]) -> Verdict:
         wanted = ", ".join(names)
         return Verdict(WRONG, f"The check needs {wanted}: the function itself, not its result.")
     log: list[str] = []
+    faults: list[str] = []
+    wrapped = [
+        watched(guarded(function, name, log), faults, module.get("MUST_DRAW", True))
+        for function, name in zip(functions, names, strict=True)
+    ]
     try:
-        # nbgrader gives no marks to a cell that writes to stderr, even if only a progress bar.
-        with warnings.catch_warnings(action="ignore"), redirect_stderr(sys.stdout):
-            module["check"](*(guarded(f, n, log) for f, n in zip(functions, names, strict=True)))
+        with warnings.catch_warnings(action="ignore"), capped_output():
+            module["check"](*wrapped)
     except NotImplementedError as error:
         stub = traceback.extract_tb(error.__traceback__)[-1].name
         return Verdict(UNTRIED, "" if stub == names[0] else f"It needs `{stub}`, still a stub.")
     except Wrong as wrong:
-        reason = str(wrong)
+        faults.append(str(wrong))
     except Exception as error:
-        reason = (
+        faults.append(
             "The check could not use what your function returned: compare its type and shape with"
-            f" those in the docstring. ({type(error).__name__}: {error})"
+            f" those in the docstring. ({summary(error)})"
         )
     else:
-        return Verdict(RIGHT)
-    return Verdict(WRONG, "\n".join([reason, *(f"The last call was {call}." for call in log)]))
+        return Verdict(WRONG, "\n".join(faults)) if faults else Verdict(RIGHT)
+    return Verdict(WRONG, "\n".join([*faults, *(f"The last call was {call}." for call in log)]))
 
 
 def check(exercise: str, part: int, *functions: Callable) -> None:
@@ -65,13 +69,14 @@ def check(exercise: str, part: int, *functions: Callable) -> None:
             f"there is no check for part {part!r} of {exercise!r}:"
             " the notebook and the package may come from different versions of the book"
         )
+    LATEST[exercise, part] = WRONG  # This stands if the check is interrupted.
     outcome, reason = judge(sources.checks(path)[part], functions)
     LATEST[exercise, part] = outcome
     report = f"{SIGNS[outcome]} {sources.label(path)}, part {part}: {outcome}."
     report = f"{report}\n{textwrap.indent(reason, '  ')}".strip()
     if outcome != RIGHT and os.environ.get("NBGRADER_EXECUTION"):
         raise AssertionError(report)
-    print(report)
+    say(report)
 
 
 def tally(*which: str) -> None:
@@ -82,7 +87,7 @@ def tally(*which: str) -> None:
     for name, path in (chosen if which else files).items():
         if parts := {part: LATEST.get((name, part), UNTRIED) for part in sources.checks(path)}:
             signs = "   ".join(f"{SIGNS[outcome]} {part}" for part, outcome in parts.items())
-            print(f"{sources.label(path):12}{signs}")
+            say(f"{sources.label(path):12}{signs}")
             outcomes += parts.values()
     counts = ", ".join(f"{sign} {outcomes.count(word)} {word}" for word, sign in SIGNS.items())
-    print(f"\nOf {len(outcomes)} checked parts: {counts}.")
+    say(f"\nOf {len(outcomes)} checked parts: {counts}.")
