@@ -16,9 +16,8 @@ from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks
 
 MOMENTS = [*range(5), 6, 8, *range(10, 100, 10), *range(100, 300, 20), *range(300, 1001, 50)]
 UPDATES = MOMENTS[-1]
-LOW, HIGH = -1.2, 9.0  # of the landscape, in nats
+LOW, HIGH = -1.9, 9.0  # of the landscape, in nats
 PUSH = 9  # the length of an arrow, in nats, for each unit of probability
-KL_TOP = 10
 
 
 def _data_phase(model: RBM, batch: Array, rng: Generator) -> Statistics:
@@ -50,24 +49,31 @@ def two_phases(seed: int = 0) -> Demo:
         history[name] = [run.models[update] for update in MOMENTS]
         L = log_likelihood(RBM.stack(history[name]), data).mean(axis=-1)
         divergence[name] = -entropy(p_data) - L
-    icons, time = drawing.icons(x[order], LOW), np.log1p(MOMENTS)
+    icons = drawing.icons(x[order], LOW)
 
     def frame(phases: str, updates: int) -> Frame:
         i = MOMENTS.index(updates)
         model, kl = history[phases][i], divergence[phases]
         log_p = log_likelihood(model, x[order])
-        level, p = np.minimum(-log_p, HIGH), np.exp(log_p)
+        level, p = -log_p, np.exp(log_p)
+        low = level <= HIGH
         positive, negative = flatten(model.statistics(data)), flatten(model_statistics(model))
         tables = {
             "icons": icons,
-            "levels": {"x": places - 0.32, "x2": places + 0.32, "y": level, "y2": level},
+            "levels": {
+                "x": places[low] - 0.32,
+                "x2": places[low] + 0.32,
+                "y": level[low],
+                "y2": level[low],
+            },
+            "high": {"x": places[~low], "y": level[~low]},
             **_arrows("down", level, -p_data[order] * (phases != "negative only")),
             **_arrows("up", level, p * (phases != "positive only")),
             "shade": {"x": -0.5, "x2": len(data) - 0.5, "y": LOW, "y2": HIGH},
             "diagonal": {"x": [0, 1], "y": [0, 1]},
             "moments": {"x": positive, "y": negative},
-            "kl": {"x": time, "y": np.maximum(kl, 1e-6)},
-            "now": {"x": time[i], "y": np.clip(kl[i], 0.01, KL_TOP)},
+            "kl": {"x": MOMENTS, "y": kl},
+            "now": {"x": updates, "y": kl[i]},
         }
         facts = {
             "KL": kl[i],
@@ -85,8 +91,8 @@ def two_phases(seed: int = 0) -> Demo:
 def _arrows(name: str, level: Array, push: Array) -> dict[str, Table]:
     """Upright arrows from each state's level, for the pushes that are large enough to see."""
     (x,) = np.nonzero(np.abs(push) > 0.01)
-    tip = np.clip(level[x] + PUSH * push[x], LOW + 0.3, HIGH)
-    return {name: {"x": x, "x2": x, "y": tip, "y2": level[x]}}
+    tail = np.minimum(level[x], HIGH)  # from the arrowhead, for a level that is off the scale
+    return {name: {"x": x, "x2": x, "y": tail + PUSH * push[x], "y2": tail}}
 
 
 def _readout(phases: str, updates: int, p: Array, x: Array, kl: float) -> str:
@@ -102,7 +108,7 @@ def _readout(phases: str, updates: int, p: Array, x: Array, kl: float) -> str:
         return "On each image of the data the two pushes nearly cancel, and learning slows down."
     return (
         "The data pull their six images down. The model pushes each image up as hard as it"
-        " believes in it, so the images that the data lack rise."
+        " believes in it, and the ten that the data lack feel only that."
     )
 
 
@@ -118,16 +124,18 @@ def _panels(count: int) -> list[Panel]:
             marks.segments("up", RED, strokeWidth=2.5),
             marks.dots("up", RED, shape="triangle-up", size=70),
             marks.segments("levels", INK, strokeWidth=3),
+            marks.dots("high", INK, size=45),
             marks.icons("icons"),
         ],
         Axis(-0.5, count - 0.5, "image x", ticks=[]),
-        Axis(LOW, HIGH, "−log p = F(x) + log Z", {0: "0", 3: "3", 6: "6", HIGH: f"≥ {HIGH:g}"}),
+        Axis(LOW, HIGH, "−log p = F(x) + log Z", [0, 3, 6, 9]),
         share=1,
-        height=180,
+        height=160,
         key={
             "positive phase": BLUE,
             "negative phase": RED,
             "in the data": marks.faded(MUTED, 0.25),
+            **marks.OFF_SCALE,
         },
     )
     moments = Panel(
@@ -140,16 +148,17 @@ def _panels(count: int) -> list[Panel]:
         ],
         Axis(0, 1, "under the data", [0, 0.5, 1]),
         Axis(0, 1, "under the model", [0, 0.5, 1]),
-        height=140,
+        height=120,
     )
-    ticks = {float(np.log1p(n)): f"{n:,}" for n in (0, 10, 100, UPDATES)}
     fit = Panel(
         "The misfit",
         "The divergence of the model from the data against updates. It falls with both phases"
         " and rises with either alone.",
-        [marks.line("kl", INK, clip=True), marks.dots("now", INK, size=80, stroke=PAPER)],
-        Axis(0, np.log1p(1.3 * UPDATES), "updates", ticks),
-        Axis(0.01, KL_TOP, "KL(data ‖ model)", [0.01, 0.1, 1, 10], log=True),
-        height=140,
+        [marks.line("kl", INK), marks.dots("now", INK, size=80, stroke=PAPER)],
+        Axis(0, 1.3 * UPDATES, "updates", [0, 10, 100, UPDATES], knee=1),
+        Axis(
+            1e-3, 1e4, "KL(data ‖ model)", {0.01: "0.01", 1: "1", 100: "100", 1e4: "10⁴"}, log=True
+        ),
+        height=120,
     )
     return [landscape, moments, fit]

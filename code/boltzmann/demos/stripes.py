@@ -1,7 +1,5 @@
 """Four training signals on bars and stripes, scored exactly as they learn (Section 14.6)."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import datasets
@@ -9,10 +7,10 @@ from ..arrays import Array, Statistics
 from ..enumeration import state_index, states
 from ..learning import train
 from ..likelihood import log_likelihood, visible_distribution
-from ..palette import BLUE, GRID, MUTED, PAPER, RED
+from ..palette import BLUE, MUTED, PAPER, RED
 from ..phases import CD, PCD, Exact, Phase
 from ..rbm import RBM
-from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, percent
+from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, percent, show
 
 UPDATES, SNAPSHOTS, RATE = 1500, 30, 0.5
 HIDDEN, SAMPLES = 8, 16
@@ -37,6 +35,8 @@ def bars_and_stripes(seed: int = 0) -> Demo:
             machines[signal, step] = history
             scores[signal, step] = log_likelihood(RBM.stack(history), data).mean(axis=-1)
     icons = drawing.icons(data, 0)
+    left = 4 * np.arange(HIDDEN)
+    outlines = {"x": left, "x2": left + 3, "y": -1.5, "y2": 1.5}
     order = np.argsort(~np.isin(np.arange(len(x)), valid), kind="stable")  # valid images first
 
     def frame(signal: str, step: str, updates: int) -> Frame:
@@ -50,12 +50,13 @@ def bars_and_stripes(seed: int = 0) -> Demo:
         tables = {
             "others": drawing.paths(np.c_[moments, scores[name, step]] for name in SIGNALS),
             "curve": {"x": moments, "y": L},
-            "now": {"x": updates, "y": max(L[i], LOWEST)},
+            "now": {"x": updates, "y": L[i]},
             "ideal": {"x": UPDATES, "x2": 0, "y": ideal, "y2": ideal, "text": "ceiling, −log 14"},
             "bars": drawing.bars(p[valid].round(4), 0.7),
             "tall": {"x": tall, "y": TALLEST, "text": [f"{v:.2f}" for v in p[valid][tall]]},
             "even": {"x": -0.6, "x2": len(data) - 0.4, "y": 1 / len(data), "y2": 1 / len(data)},
             "icons": icons,
+            "outlines": outlines,
             "samples": _sheet(dreams, 2),
             "weights": _sheet(np.clip(model.W.T / 6, -1, 1), 1),
         }
@@ -105,56 +106,64 @@ def _readout(updates: int, share: float, spread: float) -> str:
     valid = f"Bars and stripes make up {percent(share)} of the machine's samples."
     if updates == 0:
         return f"{valid} Press Play to train it."
-    if spread < 2:
+    if spread < 1.5:
         return f"{valid} The fourteen patterns come about equally often."
     if spread < 1000:
-        return f"{valid} But it draws one of them {spread:.0f} times as often as another."
-    return f"{valid} But it has all but forgotten some of the fourteen patterns."
+        return f"{valid} It draws one of them {show(spread)} times as often as another."
+    return f"{valid} It has all but forgotten some of the fourteen patterns."
 
 
 def _panels(patterns: int) -> list[Panel]:
     curve = Panel(
         "Learning",
-        "The exact log-likelihood against updates, for the chosen signal and faintly for the"
+        "The exact log-likelihood against updates, for the chosen signal and thinly for the"
         " other three, under a dashed line at the best possible value.",
         [
-            marks.line("others", GRID, strokeWidth=1.5, clip=True),
+            *marks.curve("others", MUTED, strokeWidth=1, opacity=0.7),
             marks.segments("ideal", MUTED, strokeDash=[4, 3]),
             marks.labels("ideal", MUTED, align="right", dy=-8, fontSize=11),
-            marks.line("curve", BLUE, clip=True),
-            marks.dots("now", BLUE, size=80, stroke=PAPER),
+            *marks.curve("curve", BLUE, strokeWidth=2.5),
+            marks.dots("now", BLUE, size=90, stroke=PAPER),
         ],
         Axis(0, UPDATES, "updates", [0, 500, 1000]),
-        Axis(LOWEST, -2.3, "log-likelihood L", range(-7, -2)),
-        key={"this signal": BLUE, "the others": GRID},
+        Axis(LOWEST, -2.2, "log-likelihood L", range(-7, -2)),
+        height=140,
+        key={"this": BLUE, "others": marks.faded(MUTED, 0.7), **marks.OFF_SCALE},
     )
     shares = Panel(
         "The fourteen patterns",
         "A bar for the machine's probability of each pattern, against a dashed line at one"
         " fourteenth, their share of the data.",
         [
-            marks.boxes("bars", BLUE, clip=True),
+            *marks.capped("bars", BLUE),
             marks.segments("even", MUTED, strokeDash=[4, 3]),
-            marks.labels("tall", fontSize=11, dy=-7),
-            marks.icons("icons", 15),
+            marks.labels("tall", fontSize=11, fontWeight="bold", dy=12),
+            marks.icons("icons"),
         ],
         Axis(-0.6, patterns - 0.4, "pattern x", ticks=[]),
         Axis(0, TALLEST, "probability", {0: "0", 1 / patterns: "1/14", 0.2: "0.2", 0.3: "0.3"}),
+        height=140,
+        key=marks.OFF_SCALE,
     )
-    sheet: dict[str, Any] = {"x": Axis(0, 31), "y": Axis(-3.5, 3.5), "height": 70, "equal": True}
     samples = Panel(
         "Exact samples",
         "Sixteen samples of the machine, blue if they are bars or stripes and orange if not.",
         [marks.images("samples")],
+        Axis(0, 31),
+        Axis(-3.5, 3.5),
+        height=70,
         key={"valid": BLUE, "not valid": RED},
-        **sheet,
+        equal=True,
     )
     weights = Panel(
         "Each hidden unit's weights",
         "The weights of each of the eight hidden units as an image, blue where positive and orange"
         " where negative.",
-        [marks.images("weights")],
+        [marks.images("weights"), marks.boxes("outlines", MUTED, filled=False, strokeWidth=0.7)],
+        Axis(0, 31),
+        Axis(-1.5, 1.5),
+        height=30,
         key={"+": BLUE, "−": RED},
-        **sheet,
+        equal=True,
     )
     return [curve, shares, samples, weights]

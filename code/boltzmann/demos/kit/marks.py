@@ -1,21 +1,36 @@
 """The marks that demos share. Each is a layer of Vega-Lite that draws one named table.
 
 All read the columns x and y. `style` holds Vega-Lite's properties of the mark, such as
-`strokeDash=[4, 3]`, or `clip=True` for what may run off the axes. A `colour` of None
-reads the column colour.
+`strokeDash=[4, 3]`. A `colour` of None reads the column colour.
+
+Tables hold true values, even off the scale. There a dot becomes an arrowhead on the edge of the
+panel, and so do the points of a `curve` and the tops of `capped` bars.
 """
 
 from typing import Any
 
-from ...palette import INK
+from ...palette import INK, PAPER
 
 Mark = dict[str, Any]
+ARROWHEAD = "M0,-1.5L1.5,1.2L-1.5,1.2Z"  # in radii of the dot that it replaces
+OFF_SCALE = {"▴▾ off the scale": f"{PAPER}00"}  # for the key of a panel that may show arrowheads
 
 
 def line(table: str, colour: str, **style: Any) -> Mark:
     """Points joined in order. NaN leaves a gap, so one table can hold several lines."""
     style = {"strokeWidth": 2, "strokeJoin": "round", **style}
     return _mark(table, "line", colour, {"order": False, **style})
+
+
+def curve(table: str, colour: str, every: int = 0, **style: Any) -> list[Mark]:
+    """A line that may leave the scale, and an arrowhead for each of its points that has.
+
+    every: for a dense line, mark only the points whose x is a multiple of this.
+    """
+    return [
+        line(table, colour, clip=True, **style),
+        _arrowheads(table, colour, "y", every),
+    ]
 
 
 def shapes(table: str, colour: str, **style: Any) -> Mark:
@@ -29,8 +44,9 @@ def area(table: str, colour: str, **style: Any) -> Mark:
 
 
 def dots(table: str, colour: str | None, **style: Any) -> Mark:
-    """A dot for each row; `filled=False` gives rings."""
-    return _mark(table, "point", colour, {"filled": True, "opacity": 1, "size": 50, **style})
+    """A dot for each row, or an arrowhead if it is off the scale. `filled=False` gives rings."""
+    style = {"filled": True, "opacity": 1, "size": 50, **_at_edge("y"), **style}
+    return _mark(table, "point", colour, style)
 
 
 def discs(table: str, colour: str | None, **style: Any) -> Mark:
@@ -50,6 +66,14 @@ def boxes(table: str, colour: str | None, **style: Any) -> Mark:
     return _mark(table, "rect", colour, style, x2="x2", y2="y2")
 
 
+def capped(table: str, colour: str, **style: Any) -> list[Mark]:
+    """Upright bars that may outgrow the scale, and an arrowhead on each that has."""
+    middle = {"expr": "(scale('x', datum.x2) - scale('x', datum.x)) / 2"}
+    above = {"expr": "-scale('y', datum.y2) - 2 || 0"}
+    heads = _arrowheads(table, colour, "y2", xOffset=middle, yOffset=above)
+    return [boxes(table, colour, clip=True, **style), heads]
+
+
 def labels(table: str, colour: str | None = INK, **style: Any) -> Mark:
     """The column text, written at (x, y)."""
     return _mark(table, "text", colour, style, text="text")
@@ -61,15 +85,49 @@ def images(table: str, smooth: bool = False) -> Mark:
     return _mark(table, "image", INK, style, x2="x2", y2="y2", url="picture")
 
 
-def icons(table: str, size: int = 13) -> Mark:
-    """The column picture as squares of `size` pixels that hang from (x, y), like tick labels."""
-    style = {"width": size, "height": size, "baseline": "top", "yOffset": 4, "smooth": False}
+def icons(table: str, size: int = 12) -> Mark:
+    """The column picture as squares that hang from (x, y), like tick labels.
+
+    They are `size` pixels wide, or less where that would not leave a clear gap between them.
+    """
+    side = {"expr": f"min({size}, 0.65 * (scale('x', 1) - scale('x', 0)))"}
+    style = {"width": side, "height": side, "baseline": "top", "yOffset": 5, "smooth": False}
     return _mark(table, "image", INK, style, url="picture")
 
 
 def faded(colour: str, opacity: float) -> str:
     """The colour for the key of a mark that is drawn with this opacity."""
     return f"{colour}{round(255 * opacity):02x}"
+
+
+def _overshoot(y: str) -> tuple[str, str]:
+    """Vega expressions: how many pixels a point lies to the right of the panel, and below it."""
+    across, down = "scale('x', datum.x)", f"scale('y', datum.{y})"
+    return (
+        f"round({across} - clamp({across}, 0, width))",
+        f"round({down} - clamp({down}, 0, height))",
+    )
+
+
+def _at_edge(y: str) -> dict[str, Any]:
+    """Properties that bring a point back inside the edge, as an arrowhead that points to it."""
+    right, below = _overshoot(y)
+    expressions = {
+        "shape": f"{right} || {below} ? '{ARROWHEAD}' : 'circle'",
+        "angle": f"{below} < 0 ? 0 : {below} > 0 ? 180 : 90 * clamp({right}, -1, 1) || 0",
+        "xOffset": f"-({right} + 6 * clamp({right}, -1, 1)) || 0",
+        "yOffset": f"-({below} + 6 * clamp({below}, -1, 1)) || 0",
+    }
+    return {name: {"expr": expression} for name, expression in expressions.items()}
+
+
+def _arrowheads(table: str, colour: str, y: str, every: int = 0, **style: Any) -> Mark:
+    """Only those points of a table, with heights in the column `y`, that are off the scale."""
+    wanted = f"isValid(datum.{y}) && ({' || '.join(_overshoot(y))})"
+    if every:
+        wanted += f" && datum.x % {every} == 0"
+    shown = {"filled": True, "size": 30, "opacity": {"expr": f"{wanted} ? 1 : 0"}, "invalid": None}
+    return _mark(table, "point", colour, shown | _at_edge(y) | style, y=y)
 
 
 def _mark(table: str, kind: str, colour: str | None, style: dict[str, Any], **columns: str) -> Mark:

@@ -41,6 +41,7 @@ class Axis:
     """A range that stays put while the data move. With no title, no axis is drawn.
 
     ticks: where to put them, or a dictionary from each place to its label.
+    knee: make the scale symmetric-log: linear well below this size, and logarithmic above it.
     """
 
     low: float
@@ -48,6 +49,7 @@ class Axis:
     title: str = ""
     ticks: Sequence[float] | Mapping[Any, str] | None = None
     log: bool = False
+    knee: float | None = None
 
     def encoding(self, column: str) -> dict[str, Any]:
         """The axis in Vega-Lite's terms."""
@@ -59,7 +61,10 @@ class Axis:
                 labels = list(self.ticks.values())
             expression = f"{json.dumps(labels)}[indexof({values}, datum.value)]"
             axis |= {"values": values, "labelExpr": expression, "tickCount": 100}
-        scale = {"type": "log" if self.log else "linear", "nice": False, "zero": False}
+        scale: dict[str, Any] = {"type": "log" if self.log else "linear"}
+        if self.knee:
+            scale = {"type": "symlog", "constant": self.knee}
+        scale |= {"nice": False, "zero": False}
         return {
             "field": column,
             "type": "quantitative",
