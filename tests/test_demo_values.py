@@ -5,19 +5,29 @@ import json
 import numpy as np
 import pytest
 
-from boltzmann import demos
+from boltzmann import demos, markov, pretrained
 from boltzmann.autocorrelation import autocorrelation_time
-from boltzmann.blockgibbs import run_chains
-from boltzmann.demos import bias, mixing
+from boltzmann.blockgibbs import run_chains, transition_matrix
+from boltzmann.datasets import bars_and_stripes, mnist
+from boltzmann.demos import bias, gaps, mixing
 from boltzmann.demos.kit.frames import pack
-from boltzmann.enumeration import histogram, states
+from boltzmann.enumeration import histogram, state_index, states
 from boltzmann.general import BoltzmannMachine
-from boltzmann.learning import error_and_cosine, exact_gradient, expected_cd_gradient, flatten
-from boltzmann.phases import CD
+from boltzmann.learning import (
+    Adam,
+    error_and_cosine,
+    exact_gradient,
+    expected_cd_gradient,
+    flatten,
+    train,
+)
+from boltzmann.likelihood import visible_distribution
+from boltzmann.phases import CD, Exact
 from boltzmann.rbm import RBM, GaussianRBM
 
 SMALL = RBM.random(4, 3, rng=1, scale=1.5)
 DATA = np.array([[1, 1, 0, 0], [1, 1, 0, 0], [0, 1, 1, 1]])
+BARS = bars_and_stripes(3)
 COIN = [[0.9, 0.1], [0.5, 0.5]]
 
 
@@ -40,6 +50,49 @@ def test_tau_matches_a_long_run():
     path = run_chains(mixing.magnet().tempered(1.25), np.zeros((200, 4)), 2000, rng=0)[100:]
     tau = demos.gibbs_mixing().at(coupling=1.25).facts["Autocorrelation time τ"]
     assert autocorrelation_time(path[..., 0], axis=0) == pytest.approx(tau, rel=0.1)
+
+
+@pytest.fixture(scope="module")
+def trained():
+    start = RBM.random(9, 8, rng=0, scale=0.5)
+    return train(start, BARS, Exact(), updates=400, rate=0.05, optimiser=Adam()).model
+
+
+def test_the_mixing_of_nine_units_shows_the_likeliest_states_and_accounts_for_the_rest(trained):
+    frame, T = demos.gibbs_mixing(trained).at(sweeps=0), transition_matrix(trained)
+    pi, cells = visible_distribution(trained), frame.tables["on"]
+    spelled = np.zeros((mixing.MAX_BARS, 9))
+    spelled[np.round(cells["x"]).astype(int), np.unique(-cells["y"], return_inverse=True)[1]] = 1
+    assert set(map(tuple, BARS)) <= set(map(tuple, spelled))
+    assert frame.tables["target"]["y2"] == pytest.approx(pi[state_index(spelled)])
+    assert frame.facts["λ₂"] == pytest.approx(markov.second_eigenvalue(T))
+    taus = [markov.exact_autocorrelation_time(T, unit) for unit in states(9).T]
+    assert frame.facts["Autocorrelation time τ"] == pytest.approx(max(taus))
+    flat = demos.gibbs_mixing(RBM.random(9, 8, scale=0)).at()
+    assert flat.facts["In the other 480 states"] == "94% now, 94% under π"
+
+
+def test_the_bias_of_nine_units_matches_the_expected_gradient(trained):
+    for machine in RBM.random(9, 8, rng=0), trained:
+        frame = demos.cd_bias(machine, BARS).at(k=2)
+        wanted = error_and_cosine(
+            expected_cd_gradient(machine, BARS, 2), exact_gradient(machine, BARS)
+        )
+        facts, gap = frame.facts, frame.tables["gap"]
+        assert [facts["Relative bias"], facts["Cosine"]] == pytest.approx(wanted, abs=1e-9)
+        drawn = np.hypot(gap["x"] - gap["x2"], gap["y"]) / gap["x2"]
+        assert drawn == pytest.approx(wanted[0], rel=0.01, abs=2e-4)
+
+
+def test_the_overlap_charges_for_ink_that_is_missing_and_for_ink_that_is_extra():
+    guesses = np.array([[1, 1, 0, 0], [1, 0, 0, 0], [1, 1, 1, 1], [0, 0, 1, 1]])
+    assert gaps.overlap(guesses, guesses[0]) == pytest.approx([1, 2 / 3, 2 / 3, 0])
+
+
+def test_the_masked_digits_are_ones_that_a_classifier_reads_correctly():
+    test, labels = mnist("test", "sampled")
+    shown = np.array([gaps.typical(test[labels == digit]) for digit in range(10)])
+    assert pretrained.dbn().classify(shown).tolist() == list(range(10))
 
 
 def test_the_sweep_has_the_flows_that_the_book_works_out_by_hand():
@@ -146,7 +199,7 @@ def test_a_frozen_chain_is_said_to_be_stuck(a):
         (lambda: demos.cd_bias(COIN, DATA), "binary RBM, not list"),
         (lambda: demos.cd_bias(SMALL, DATA[:, :3]), "4 columns"),
         (lambda: demos.cd_bias(SMALL, DATA / 2), "only 0 and 1"),
-        (lambda: demos.cd_bias(RBM.random(9, 2), np.ones(9)), r"2\^9"),
+        (lambda: demos.cd_bias(RBM.random(11, 2), np.ones(11)), r"2\^11"),
         (lambda: demos.cd_bias(RBM.random(2, 1, scale=0), states(2)), "gradient is zero"),
     ],
 )
