@@ -71,10 +71,10 @@ def noise_to_digits(seed: int = 0) -> Demo:
     return Demo("noise-to-digits", controls, frame, [images, energy], pause=450)
 
 
-def sheet(x: Array, columns: int) -> Table:
+def sheet(x: Array, columns: int, levels: int = 6) -> Table:
     """Digits, (n, 784), as one picture in which each takes a unit square."""
     grid = x.reshape(-1, columns, SIDE, SIDE).swapaxes(1, 2).reshape(-1, columns * SIDE)
-    picture = drawing.picture(grid, levels=6)
+    picture = drawing.picture(grid, levels)
     return {"x": 0, "x2": columns, "y": 0, "y2": len(x) // columns, "picture": picture}
 
 
@@ -82,7 +82,8 @@ def _readout(start: str, arrived: int) -> str:
     if start != STARTS[0]:
         return "These chains need no burn-in. Watch how long each keeps its first digit."
     if arrived == 0:
-        return "Burn-in: every chain is still far less probable than a digit."
+        return "Burn-in: every chain is still less probable than 95% of test digits."
     if arrived < CHAINS:
-        return f"{arrived} of the {CHAINS} chains are now about as probable as digits."
-    return "Every chain is as probable as a digit. That does not show that they have mixed."
+        verb = "has" if arrived == 1 else "have"
+        return f"{arrived} of the {CHAINS} chains {verb} come down to the free energy of digits."
+    return "Every chain has come down to the level of digits. That does not show that they mix."
