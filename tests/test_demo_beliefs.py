@@ -17,7 +17,7 @@ def test_every_bar_in_the_race_is_honest_or_absent():
                 assert frame.tables[f"{name}_excuse"]["text"]
                 continue
             p, bar = map(float, frame.facts[name].split("±"))
-            assert abs(p - frame.facts["Exact answer"]) < 2 * bar
+            assert abs(p - frame.facts["Exact answer"]) < 4 * bar
             answers += 1
     assert answers > 35
     assert demo.at(rate=0.001).facts["Exact answer"] == pytest.approx(156670 / 419407)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,11 +27,22 @@ SAMPLERS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
+class Track(NamedTuple):
+    """One sampler's run.
+
+    estimates: a row for each of SAMPLES, with the estimate and its standard error, or NaN.
+    discarded: the samples that it drew beforehand, as burn-in.
+    """
+
+    estimates: Array
+    discarded: int
+
+
 def sampler_race(seed: int = 0) -> Demo:
     """Rejection, likelihood weighting and Gibbs sampling on the burglary network."""
 
     @lru_cache(32)
-    def race(observed: str, rate: float) -> tuple[float, float, dict[str, Array]]:
+    def race(observed: str, rate: float) -> tuple[float, float, dict[str, Track]]:
         query, evidence, false_alarms = CASES[observed]
         net = bayesnet.burglary(rate, false_alarms * rate)
         tracks = {name: _track(name, net, query, evidence, seed) for name in SAMPLERS}
@@ -43,13 +54,17 @@ def sampler_race(seed: int = 0) -> Demo:
         now = SAMPLES.index(samples)
         tables: dict[str, Table] = {"exact": {"x": [SAMPLES[0], SAMPLES[-1]], "y": exact}}
         for name, track in tracks.items():
-            tables |= _tables(name, track[: now + 1])
+            tables |= _tables(name, track.estimates[: now + 1])
         query, evidence, _ = CASES[observed]
         facts: dict[str, float | str] = {"P(evidence)": rarity, "Exact answer": exact}
-        facts |= {name: _verdict(*track[now]) for name, track in tracks.items()}
-        bars = {name: 2 * track[now, 1] for name, track in tracks.items()}
-        question = f"P({query} | {next(iter(evidence))})"
-        return Frame(tables, facts, _readout(question, rarity * samples, bars))
+        facts |= {name: _verdict(*track.estimates[now]) for name, track in tracks.items()}
+        facts["Gibbs's burn-in, not counted"] = tracks["Gibbs"].discarded or "unfinished"
+        opening = (
+            f"We want P({query} | {next(iter(evidence))}). On average, rejection keeps"
+            f" {show(rarity * samples)} of the {samples:,} samples."
+        )
+        errors = {name: round(track.estimates[now, 1], 3) for name, track in tracks.items()}
+        return Frame(tables, facts, f"{opening} {_standing(errors)}")
 
     controls = (
         Choice("observed", "We observe", list(CASES), "the alarm"),
@@ -61,21 +76,23 @@ def sampler_race(seed: int = 0) -> Demo:
 
 def _track(
     name: str, net: bayesnet.BayesNet, query: str, evidence: dict[str, int], seed: int
-) -> Array:
-    """The estimate and its standard error after each number of samples; NaN for no answer."""
-    track = np.full((len(SAMPLES), 2), np.nan)
+) -> Track:
+    """Every sampler is judged on the first n samples of one run, for each n of SAMPLES."""
+    estimates, discarded = np.full((len(SAMPLES), 2), np.nan), 0
     with suppress(ValueError):  # the chains do not mix, or no sample fits from here back
         run = SAMPLERS[name][0](net, query, evidence, SAMPLES[-1], seed)
+        if name == "Gibbs":
+            discarded = run.burn_in * run.values.shape[1]
         for i in reversed(range(len(SAMPLES))):
             estimate = run.estimate(SAMPLES[i])
-            track[i] = estimate.probabilities[1], estimate.stderr[1]
-    return track
+            estimates[i] = estimate.probabilities[1], estimate.stderr[1]
+    return Track(estimates, discarded)
 
 
 def _tables(name: str, track: Array) -> dict[str, Table]:
     answered = np.flatnonzero(~np.isnan(track[:, 0]))
     n, (p, stderr) = np.take(SAMPLES, answered), track[answered].T
-    low, high = np.clip([p - 2 * stderr, p + 2 * stderr], 0, 1)
+    low, high = np.clip([p - stderr, p + stderr], 0, 1)
     excuse = "the chains do not mix" if name == "Gibbs" else "no sample has survived"
     return {
         f"{name}_path": {"x": n, "y": p},
@@ -87,29 +104,28 @@ def _tables(name: str, track: Array) -> dict[str, Table]:
 
 
 def _verdict(p: float, stderr: float) -> str:
-    return "no answer" if np.isnan(p) else f"{p:.3f} ± {2 * stderr:.3f}"
+    return "no answer" if np.isnan(p) else f"{p:.3f} ± {stderr:.3f}"
 
 
-def _readout(question: str, survivors: float, bars: dict[str, float]) -> str:
-    opening = f"We want {question}. On average, rejection keeps {show(survivors)} of the samples."
-    useful = {name: bar for name, bar in bars.items() if bar < 0.5}
+def _standing(errors: dict[str, float]) -> str:
+    """Who leads, by the standard errors as printed. NaN stands for no answer."""
+    useful = {name: error for name, error in errors.items() if error < 0.25}
     if not useful:
-        return f"{opening} No sampler can tell us much, and each says so."
-    best = min(useful.values())
-    leaders = [name for name, bar in useful.items() if bar < 1.5 * best]
-    if len(leaders) == len(bars):
-        return f"{opening} All three are about level."
-    return f"{opening} In the lead: {' and '.join(leaders)}."
+        return "No sampler can tell us much, and each says so."
+    leaders = [name for name, error in useful.items() if error <= 1.5 * min(useful.values())]
+    if len(leaders) == len(errors):
+        return "All three have about the same standard error."
+    return f"In the lead, by standard error: {' and '.join(leaders)}."
 
 
 def _panel(name: str) -> Panel:
     colour = SAMPLERS[name][1]
     return Panel(
         name,
-        f"{name}: the estimate against the number of samples, in a band of two standard errors,"
+        f"{name}: the estimate against the number of samples, in a band of ± one standard error,"
         " with a dashed line at the exact answer.",
         [
-            marks.area(f"{name}_band", colour, opacity=0.22),
+            marks.area(f"{name}_band", colour, opacity=0.3),
             marks.line("exact", INK, strokeDash=[4, 3], strokeWidth=1.2),
             marks.line(f"{name}_path", colour),
             marks.segments(f"{name}_bar", colour, strokeWidth=2),
@@ -119,6 +135,6 @@ def _panel(name: str) -> Panel:
         Axis(SAMPLES[0], SAMPLES[-1], "samples", [100, 1000, 10_000], log=True),
         Axis(0, 1, "estimate", [0, 0.5, 1]),
         share=1 / 3,
-        height=140,
-        key={"± 2 errors": marks.faded(colour, 0.22), "exact": INK},
+        height=100,
+        key={"± error": marks.faded(colour, 0.3), "exact": INK},
     )
