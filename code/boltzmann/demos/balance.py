@@ -148,7 +148,8 @@ def _arrows(name: str, flow: Array, points: Array, gap: float | None) -> dict[st
         outlines.append(drawing.arrow(start + shift * left, end + shift * left, width, 0.04))
         across = (j - i) % len(flow) not in (1, len(flow) - 1)
         clear = shift + width / 2 + 0.1 + 0.14 * abs(left[0])  # text is wider than it is tall
-        part, aside = (0.3, shift + width / 2 + 0.18) if across else (0.5, clear)
+        middle = 0.6 if len(flow) == 3 else 0.5  # inside a triangle, the three middles would touch
+        part, aside = (0.3, shift + width / 2 + 0.18) if across else (middle, clear)
         places.append(points[i] + part * chord + aside * left)
         value = float(f"{flow[i, j]:.9g}")  # so that round-off cannot make equal flows read apart
         texts.append(f"{value:.3f}" if value >= 5e-4 else f"{value:.0e}")

@@ -141,7 +141,7 @@ def _panels() -> list[Panel]:
         ],
         Axis(0, UPDATES, "update", range(0, UPDATES + 1, 30)),
         Axis(0, 1, "share so far", [0, 0.5, 1]),
-        height=188,
+        height=150,
         key={"this chain": BLUE, "exact": INK},
     )
     return [graph, tally]

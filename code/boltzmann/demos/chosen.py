@@ -67,5 +67,5 @@ def _readout(y: int, right: int) -> str:
     if right == CHAINS:
         return f"The net reads a {y} in every picture. Do you?".replace("a 8", "an 8")
     if not right:
-        return "No chain has found the label's valley yet."
+        return "No chain is in the label's valley: the net reads other digits."
     return f"In {CHAINS - right} of the {CHAINS} pictures the net reads some other digit."

@@ -13,6 +13,9 @@ from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks
 LENGTH = 1.5  # of each column of W
 EDGE = 2.8  # the picture runs from −EDGE to EDGE
 PIXELS = 40
+LETTER = np.array([0.143, 0.22])  # the width and height of a letter of a name, on that scale
+# Where a name may stand: sixteen points around a square.
+SIDES = np.array([(u, v) for u in range(-2, 3) for v in range(-2, 3) if 2 in (abs(u), abs(v))]) / 2
 
 
 def fan(N: int, angle: float, width: float) -> GaussianRBM:
@@ -39,7 +42,8 @@ def gaussian_density() -> Demo:
         edges = [
             means[[i, j]] for i, j in np.argwhere(np.abs(h[:, None] - h).sum(-1) == 1) if i < j
         ]
-        columns = [drawing.arrow(model.a, model.a + w, 0.04, 0.08) for w in model.W.T]
+        shafts = [np.array([model.a, model.a + w]) for w in model.W.T]
+        columns = [drawing.arrow(start, end, 0.04, 0.08) for start, end in shafts]
         rows = (np.arange(len(h)) + 0.5) / len(h)
         square = {"x": -EDGE, "x2": EDGE, "y": -EDGE, "y2": EDGE}
         tables = {
@@ -47,7 +51,7 @@ def gaussian_density() -> Demo:
             "edges": drawing.paths(np.round(edges, 3)),
             "columns": drawing.paths(np.round(columns, 3)),
             "means": {"x": means[:, 0].round(3), "y": means[:, 1].round(3)},
-            "mean_names": _names(means, names),
+            "mean_names": _names(means, names, np.array(shafts), np.array(edges)),
             "weights": {"x": 0, "x2": p, "y": rows - 0.3 / len(h), "y2": rows + 0.3 / len(h)},
             "names": {"x": 0, "y": rows, "text": names},
             "values": {"x": p, "y": rows, "text": [f"{value:.2f}" for value in p]},
@@ -64,15 +68,36 @@ def gaussian_density() -> Demo:
     return Demo("gaussian-density", controls, frame, _panels())
 
 
-def _names(means: Array, names: list[str]) -> Table:
-    """Each state's name just outside its mean. Means that coincide share one label."""
+def _names(means: Array, names: list[str], arrows: Array, edges: Array) -> Table:
+    """Each state's name beside its mean, on the side with most room. Equal means share a label.
+
+    arrows, edges: (n, 2, 2), the two ends of each. A name may cross an edge if it has to.
+    """
     together: dict[tuple[float, ...], list[str]] = {}
     for mean, name in zip(means.round(2), names, strict=True):
         together.setdefault(tuple(mean), []).append(name)
-    points = np.array(list(together))
-    outward = np.where(np.abs(points).sum(axis=1, keepdims=True) > 0, points, [0, 1])
-    x, y = (points + [0.4, 0.26] * outward / np.linalg.norm(outward, axis=1, keepdims=True)).T
-    return {"x": x, "y": y, "text": [", ".join(group) for group in together.values()]}
+    texts = [", ".join(group) for group in together.values()]
+    solid, thin = (
+        np.linspace(ends[:, 0], ends[:, 1], 16).reshape(-1, 2) for ends in (arrows, edges)
+    )
+    solid, places = np.vstack([solid, means]), []
+    for mean, text in zip(together, texts, strict=True):
+        half = LETTER * [len(text), 1] / 2
+        spots = mean + SIDES * (half + 0.16)
+        outward = 0.01 * SIDES @ mean  # to settle a tie
+        others = means[np.abs(means - mean).max(axis=1) > 0.01]
+        gaps = np.linalg.norm(spots[:, None] - others, axis=-1).min(axis=-1)
+        own = gaps > np.linalg.norm(spots - mean, axis=-1)  # or it would seem to name another
+        score = 5 * _room(spots, half, solid) + _room(spots, half, thin) + 0.2 * own + outward
+        places.append(spots[score.argmax()])
+        solid = np.vstack([solid, places[-1] + SIDES * half])
+    x, y = np.round(places, 2).T
+    return {"x": x, "y": y, "text": texts}
+
+
+def _room(spots: Array, half: Array, points: Array) -> Array:
+    """The gap between a box at each spot and the nearest of the points, up to what is ample."""
+    return np.minimum((np.abs(spots[:, None] - points) - half).max(axis=-1).min(axis=-1), 0.14)
 
 
 def _readout(coupling: float, p: Array) -> str:
@@ -82,7 +107,7 @@ def _readout(coupling: float, p: Array) -> str:
             "The eight means are the shadow of a cube. Those farthest from the centre weigh"
             f" most, and it takes {needed} of them to carry 90% of the weight."
         )
-    if abs(coupling) < 0.05:
+    if coupling == 0:
         return "At a right angle the hidden units are independent, and all four blobs are alike."
     if coupling > 0:
         return "At an acute angle the hidden units like to agree: weight moves to 00 and 11."
@@ -96,7 +121,7 @@ def _panels() -> list[Panel]:
         " parallelogram. Its sides are the columns of the weight matrix.",
         [
             marks.images("density", smooth=True),
-            marks.line("edges", INK, strokeWidth=0.8, opacity=0.45),
+            marks.line("edges", INK, strokeWidth=0.8, opacity=0.7),
             marks.shapes("columns", RED),
             marks.dots("means", INK, size=28),
             marks.labels("mean_names", fontSize=11, strokeOpacity=0),
@@ -104,7 +129,7 @@ def _panels() -> list[Panel]:
         Axis(-EDGE, EDGE, "x₁", [-2, 0, 2]),
         Axis(-EDGE, EDGE, "x₂", [-2, 0, 2]),
         share=0.55,
-        height=275,
+        height=240,
         equal=True,
         key={"means a + Wh": INK, "columns of W": RED},
     )
@@ -120,6 +145,6 @@ def _panels() -> list[Panel]:
         Axis(0, 0.6, "probability p(h)", [0, 0.25, 0.5]),
         Axis(1, 0, "hidden state h", ticks=[]),
         share=0.45,
-        height=275,
+        height=200,
     )
     return [density, weights]

@@ -6,9 +6,10 @@ from ..arrays import Array
 from ..beliefnet import SigmoidBeliefNet
 from ..beliefsums import log_prior, posterior
 from ..palette import BLUE, GOLD, INK, MUTED
-from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, percent
+from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, show
 
 FIRST_WEIGHT, BIAS = 10.0, -5.0
+NOTABLE = 0.01  # the least change in a probability that the bars can show
 EFFECTS = ("unobserved", "on", "off")
 PRIORS = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5]
 BELIEFS = ("prior", "given x", "and h₂ on", "and h₂ off")
@@ -38,7 +39,7 @@ def _frame(effect: str, weight: float, prior: float) -> Frame:
         "joint": drawing.bars(p.ravel(), 0.44),
         "product": drawing.bars(np.outer(first, second).ravel(), 0.88),
         "beliefs": drawing.bars(beliefs, 0.6),
-        "values": {"x": np.arange(4), "y": beliefs, "text": [f"{b:.3f}" for b in beliefs]},
+        "values": {"x": np.arange(4), "y": beliefs, "text": list(map(show, beliefs))},
     }
     return Frame(tables, {"Coupling between the causes": coupling}, _readout(coupling, beliefs))
 
@@ -46,12 +47,13 @@ def _frame(effect: str, weight: float, prior: float) -> Frame:
 def _readout(coupling: float, beliefs: Array) -> str:
     if coupling == 0:
         return "The causes are independent: learning h₂ would tell us nothing about h₁."
-    verb = "compete" if coupling < 0 else "support each other"
-    degree = ", but only slightly" if abs(coupling) < 0.5 else ""
-    return (
-        f"The causes {verb}{degree}. The probability of h₁ is {percent(beliefs[2])} if h₂ is on,"
-        f" and {percent(beliefs[3])} if it is off."
-    )
+    on, off = beliefs[2:]
+    numbers = f"The probability of h₁ is {show(on)} if h₂ is on, and {show(off)} if it is off."
+    if abs(on - off) >= NOTABLE:
+        return f"The causes {'compete' if coupling < 0 else 'support each other'}. {numbers}"
+    if max(on, off) < NOTABLE:
+        return f"The causes are coupled, but h₁ is all but ruled out either way. {numbers}"
+    return f"The causes are coupled, but h₂ moves the probability of h₁ by less than {NOTABLE}."
 
 
 def _panels() -> list[Panel]:
@@ -62,7 +64,8 @@ def _panels() -> list[Panel]:
         [marks.boxes("product", MUTED, opacity=0.4), marks.boxes("joint", BLUE)],
         Axis(-0.6, 3.6, "causes", dict(enumerate(["neither", "h₂ only", "h₁ only", "both"]))),
         Axis(0, 1.1, "probability", [0, 0.5, 1]),
-        key={"exact": BLUE, "if they were independent": marks.faded(MUTED, 0.4)},
+        height=140,
+        key={"exact": BLUE, "if independent": marks.faded(MUTED, 0.4)},
     )
     belief = Panel(
         "Belief in the first cause",
@@ -71,6 +74,7 @@ def _panels() -> list[Panel]:
         [marks.boxes("beliefs", GOLD), marks.labels("values", INK, dy=-8)],
         Axis(-0.6, 3.6, "what we know", dict(enumerate(BELIEFS))),
         Axis(0, 1.1, "probability", [0, 0.5, 1]),
+        height=140,
         key={"h₁ is on": GOLD},
     )
     return [joint, belief]

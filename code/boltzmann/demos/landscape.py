@@ -48,7 +48,7 @@ def temperature() -> Demo:
             "now": {"x": beta, "y": [well, basin], "colour": [BLUE, GOLD]},
         }
         facts = {"In the well": well, "In the basin": basin, "Elsewhere": p[colours == MUTED].sum()}
-        return Frame(tables, facts, _readout(beta, well, basin))
+        return Frame(tables, facts, _readout(beta, well, basin, in_basin.sum()))
 
     controls = (
         Slider("beta", "β, from hot to cold", BETAS, 1),
@@ -57,7 +57,7 @@ def temperature() -> Demo:
     return Demo("temperature", controls, frame, _panels())
 
 
-def _readout(beta: float, well: float, basin: float) -> str:
+def _readout(beta: float, well: float, basin: float, count: int) -> str:
     if beta == 0:
         return "Infinitely hot: energy counts for nothing, and all states are equally likely."
     if well > 0.9:
@@ -66,7 +66,7 @@ def _readout(beta: float, well: float, basin: float) -> str:
         return "Depth beats number: the narrow well holds more probability than the whole basin."
     return (
         "Number beats depth: the bottom of the well is the likeliest single state, but the"
-        " basin's many states together hold more."
+        f" basin's {count} states together hold more."
     )
 
 
@@ -85,7 +85,7 @@ def _panels() -> list[Panel]:
         states,
         Axis(-0.8, DEPTH + 0.3, "energy E", range(5)),
         share=1,
-        height=150,
+        height=130,
     )
     each = Panel(
         "State by state",
@@ -93,7 +93,7 @@ def _panels() -> list[Panel]:
         [marks.boxes("p", None)],
         states,
         Axis(0, 1, "probability", [0, 0.5, 1]),
-        height=140,
+        height=110,
     )
     together = Panel(
         "Valley by valley",
@@ -106,7 +106,7 @@ def _panels() -> list[Panel]:
         ],
         Axis(0, BETAS[-1], "inverse temperature β"),
         Axis(0, 1, "probability", [0, 0.5, 1]),
-        height=140,
+        height=110,
         key={"well": BLUE, "basin": GOLD},
     )
     return [energy, each, together]
