@@ -1,11 +1,13 @@
 """The generated notebooks: what they hold, that they run, and that readers' work is safe."""
 
+import importlib.util
 import json
 import re
 import shutil
 import subprocess
 import sys
 from functools import cache
+from importlib.machinery import ModuleSpec
 from urllib.parse import urlsplit
 
 import nbformat
@@ -60,7 +62,7 @@ def test_notebooks_have_the_sites_numbers_and_no_myst(built):
         assert not re.search(r":::|```\{|\{[\w:]+\}`|^\([\w-]+\)=", text, re.MULTILINE)
         equations = [f"({number})" for number in re.findall(r"\\tag\{(.*?)\}", text)]
         assert equations == built.texts(name, ".eqno")
-        captions = re.findall(r"</a>\*\*(\w+ 14\.\d+)", text)
+        captions = re.findall(r"</a>\n\n(?:> )?\*\*(\w+ 14\.\d+)", text)
         assert captions == built.texts(name, ".caption-number")
         headings = re.findall(r"^#+ (14[.\d]+) ", text, re.MULTILINE)
         assert headings == built.texts(name, "article .section-number")
@@ -79,9 +81,13 @@ def test_every_link_between_notebooks_leads_somewhere(built):
                 assert page.select(f"details.solution#{url.fragment}")
                 continue
             target = read(built.html, url.path.removesuffix(".ipynb") or name)
-            places = {f"cell-id={cell.id}" for cell in target.cells}
-            places |= {"", *re.findall(r'<a id="(.*?)">', text_of(target))}
-            assert url.fragment in places, f"{name}: {url.geturl()}"
+            on_colab = {f"scrollTo={cell.metadata.id}": cell for cell in target.cells}
+            assert len(on_colab) == len(target.cells)
+            if url.path:
+                assert url.fragment in {"", *(f"cell-id={cell.id}" for cell in target.cells)}, name
+            else:
+                in_jupyterlab = f'<a id="{url.fragment}">'
+                assert on_colab[url.fragment].source.startswith(in_jupyterlab), name
             followed += 1
     assert followed
 
@@ -89,8 +95,12 @@ def test_every_link_between_notebooks_leads_somewhere(built):
 def test_hidden_cells_are_gone_and_folded_ones_folded(sample):
     cells = read(sample.html, "first").cells + read(sample.html, "second").cells
     assert not any("a hidden claim" in cell.source for cell in cells)
-    folded = [cell.source[:17] for cell in cells if cell.metadata.get("jupyter")]
-    assert folded == ["# On Google Colab", 'sample.panel("#00'] * 2
+    folded = [cell for cell in cells if cell.metadata.get("jupyter")]
+    assert folded == [cell for cell in cells if cell.metadata.get("cellView") == "form"]
+    install = "#@title On Colab, install the book's package if it is missing"
+    labels = [install, "#@title Draw Figure 14.1", install, "#@title Draw Figure 14.2"]
+    assert [cell.source.splitlines()[0] for cell in folded] == labels
+    assert all(cell.source.splitlines()[1].startswith("sample.panel") for cell in folded[1::2])
 
 
 def test_the_download_is_the_generated_notebook_and_never_a_readers_copy(book, sample):
@@ -140,19 +150,21 @@ def test_a_notebook_goes_with_its_page_and_a_faulty_page_changes_nothing(book):
     assert before.keys() - files(book.root).keys() == {"extra.ipynb"}
 
 
-def test_the_first_cell_installs_the_package_on_colab_alone(book, sample, monkeypatch):
+def test_the_first_cell_installs_only_a_missing_package_on_colab(book, sample, monkeypatch):
     book.edit("_config.yml", 'url: ""', "url: https://github.com/set/here.git")
     book.edit("_config.yml", "branch: main", "branch: autumn")
     book.make_notebooks()
     installed = []
     monkeypatch.setattr(subprocess, "run", lambda command, check: installed.append(command[1:]))
-    for on_colab in False, True:
+    package, bare_folder = importlib.util.find_spec("boltzmann"), ModuleSpec("boltzmann", None)
+    for on_colab, found in (False, None), (True, package), (True, None), (True, bare_folder):
         if on_colab:
             monkeypatch.setitem(sys.modules, "google.colab", sys)
+        monkeypatch.setattr(importlib.util, "find_spec", {"boltzmann": found}.get)
         for folder in book.root, sample.html:
             cell = next(cell for cell in read(folder, "first").cells if cell.cell_type == "code")
             exec(cell.source, {"input": lambda question: "https://github.com/typed/in "})
-    assert installed == [
+    assert installed == 2 * [
         ["-m", "pip", "install", "git+https://github.com/set/here@autumn"],
         ["-m", "pip", "install", "git+https://github.com/typed/in@main"],
     ]

@@ -10,11 +10,12 @@ def markdown_cell(source: str) -> Json:
     return {"cell_type": "markdown", "metadata": {}, "source": source}
 
 
-def code_cell(source: str, folded: bool = False) -> Json:
+def code_cell(source: str, label: str = "") -> Json:
+    """A cell with a label is folded, and shows only that."""
     return {
         "cell_type": "code",
         "execution_count": None,
-        "metadata": FOLDED if folded else {},
+        "metadata": FOLDED if label else {},
         "outputs": [],
-        "source": source,
+        "source": f"#@title {label}\n{source}" if label else source,
     }

@@ -16,15 +16,17 @@ from booktools.exercises.folds import work
 from booktools.exercises.source import Exercise, Part
 from booktools.figures import is_cell
 from booktools.launch import configured_repository
-from booktools.markdown import Writer, anchors, cell_id
+from booktools.markdown import Writer, anchor, cell_id, citation_id
 
 STAMP = "generated_sha256"
+FOLDING = {"hide-input", "remove-input", "hide-cell"}
 INSTALL = """\
-# On Google Colab this installs the book's package. Elsewhere it does nothing.
 import subprocess
 import sys
+from importlib.util import find_spec
 
-if "google.colab" in sys.modules:
+found = find_spec("boltzmann")  # A mere folder of that name has no origin.
+if "google.colab" in sys.modules and not (found and found.origin):
     repository = {repository}
     requirement = "git+" + repository.strip() + {branch!r}
     subprocess.run([sys.executable, "-m", "pip", "install", requirement], check=True)"""
@@ -35,20 +37,26 @@ def install_cell(app: Sphinx) -> Json:
     """Only `_config.yml` is consulted, so that every clone generates the same notebooks."""
     url, branch = configured_repository(app.config)
     source = INSTALL.format(repository=repr(url) if url else ASK, branch=f"@{branch}")
-    return code_cell(source, folded=True)
+    return code_cell(source, "On Colab, install the book's package if it is missing")
+
+
+def label_of(cell: nodes.Element, source: str, writer: Writer) -> str:
+    """What a folded cell says in place of its code."""
+    following = cell.next_node(nodes.Element, descend=False, siblings=True)
+    if isinstance(following, nodes.figure):
+        return f"Draw Figure {writer.number(following)}"
+    return "Show the demo" if "demos." in source else "Compute the results below"
 
 
 def pieces(
     node: nodes.Element, writer: Writer, level: int
-) -> Iterator[tuple[str, str] | int | work]:
-    """Each code cell's index, each place for an answer, and each other block's id and Markdown."""
+) -> Iterator[tuple[str, str] | nodes.Element]:
+    """Each code cell, each place for an answer, and each other block's id and Markdown."""
     if isinstance(node, nodes.section):
         yield cell_id(node), writer.heading(node, level)
         for child in node.children[1:]:
             yield from pieces(child, writer, level + 1)
-    elif is_cell(node):
-        yield node["cell_index"]
-    elif isinstance(node, work):
+    elif is_cell(node) or isinstance(node, work):
         yield node
     elif node.get("solution"):
         yield "", writer.solution_link(node)
@@ -56,15 +64,22 @@ def pieces(
         yield cell_id(node), text
 
 
-def references(app: Sphinx, writer: Writer) -> Json:
+def target_cell(name: str, text: str) -> Json:
+    """A Markdown cell that links can lead to."""
+    return markdown_cell(f"{anchor(name)}\n\n{text}") | {"id": name}
+
+
+def references(app: Sphinx, writer: Writer) -> list[Json]:
     """The sources that this page cites, so that citations work in a notebook on its own."""
     backend: Any = app.env.get_domain("cite").backend  # type: ignore[attr-defined]
     entries = [
-        anchors([f"cite-{source.key}"]) + writer.inline(backend.paragraph(source.formatted_entry))
+        target_cell(
+            citation_id(source.key), writer.inline(backend.paragraph(source.formatted_entry))
+        )
         for source in writer.sources.values()
         if source.key in writer.cited
     ]
-    return markdown_cell("\n\n".join(["## References", *entries]))
+    return [markdown_cell("## References"), *entries]
 
 
 def cells_of(
@@ -79,22 +94,23 @@ def cells_of(
     joinable = False
     for piece in (piece for block in blocks for piece in pieces(block, writer, level=1)):
         match piece:
-            case int(index):
-                tags = set(page.cells[index].metadata.get("tags", []))
-                folded = bool(tags & {"hide-input", "remove-input", "hide-cell"})
-                cells.append(code_cell(page.cells[index].source, folded))
             case work():
                 exercise = edition(app).named(piece["exercise"])
                 cells += answers(exercise, exercise.parts[piece["part"] - 1])
+            case nodes.Element():
+                cell = page.cells[piece["cell_index"]]
+                folded = FOLDING.intersection(cell.metadata.get("tags", []))
+                label = label_of(piece, cell.source, writer) if folded else ""
+                cells.append(code_cell(cell.source, label))
             case "", text if joinable:
                 cells[-1]["source"] += text and "\n\n" + text
             case name, text:
-                cells.append(markdown_cell(text) | {"id": name})
+                cells.append(target_cell(name, text) if name else markdown_cell(text))
         joinable = isinstance(piece, tuple)
     kinds = [cell["cell_type"] for cell in cells]
     if "code" in kinds:
         cells.insert(kinds.index("code"), install_cell(app))
-    return [*cells, references(app, writer)] if writer.cited else cells
+    return cells + references(app, writer) if writer.cited else cells
 
 
 def stamp_of(notebook: Json, name: str) -> str:
@@ -111,6 +127,7 @@ def write_cells(cells: list[Json], path: Path) -> None:
         # An id that follows the content keeps the differences between versions small.
         digest = hashlib.sha256(cell["source"].encode()).hexdigest()[:8]
         cell["id"] = cell.get("id") or f"{digest}-{sources.count(cell['source'])}"
+        cell["metadata"] = cell["metadata"] | {"id": cell["id"]}  # Where Colab looks for it.
         sources.append(cell["source"])
         cell["source"] = cell["source"].splitlines(keepends=True)
     kernelspec = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

@@ -16,8 +16,18 @@ SPECIAL = re.compile(r"[\\`*_\[\]|~#]")
 LIST_MARKER = re.compile(r"^(\d+(?=[.)] )|(?=[-+] ))")
 
 
-def anchors(ids: Iterable[str]) -> str:
-    return "".join(f'<a id="{html.escape(name)}"></a>' for name in ids)
+def fragment(cell: str) -> str:
+    """The only kind of link that Colab follows: it names a cell by the id in its metadata."""
+    return f"scrollTo={cell}"
+
+
+def anchor(cell: str) -> str:
+    """What JupyterLab needs at the top of that cell, to follow the same link."""
+    return f'<a id="{fragment(cell)}"></a>'
+
+
+def citation_id(key: str) -> str:
+    return nodes.make_id(f"cite-{key}")[:64]
 
 
 def is_part(node: nodes.Node) -> bool:
@@ -83,10 +93,10 @@ class Writer:
         return ""
 
     def heading(self, section: nodes.section, level: int) -> str:
-        anchor = "" if level == 1 else "#" + section["ids"][0]
-        number = dotted(self.env.toc_secnumbers.get(self.docname, {}).get(anchor, ()))
+        place = "" if level == 1 else "#" + section["ids"][0]
+        number = dotted(self.env.toc_secnumbers.get(self.docname, {}).get(place, ()))
         title = f"{number} {self.inline(section[0])}".strip()
-        return f"{anchors(section['ids'])}\n\n{'#' * level} {title}"
+        return f"{'#' * level} {title}"
 
     def address(self, link: nodes.reference) -> str:
         """Links to pages lead to their notebooks, and citations to the end of this notebook."""
@@ -98,12 +108,12 @@ class Writer:
         docname = posixpath.normpath(posixpath.join(posixpath.dirname(self.docname), page))
         if source := self.sources.get((docname, url.fragment)):
             self.cited.add(source.key)
-            return quote(f"#cite-{source.key}", safe="#")
+            return "#" + fragment(citation_id(source.key))
+        target = targets(self.env, docname if page else self.docname).get(url.fragment)
         if not page:
-            return "#" + quote(url.fragment)
+            return "#" if target is None else "#" + fragment(cell_id(target))
         notebook = quote(f"{posixpath.basename(page)}.ipynb")
         # In a notebook that it has yet to open, JupyterLab finds a cell but not an anchor.
-        target = targets(self.env, docname).get(url.fragment)
         return notebook if target is None else f"{notebook}#cell-id={cell_id(target)}"
 
     def link(self, node: nodes.reference, text: str) -> str:
@@ -186,7 +196,7 @@ class Writer:
         if r"\\" in tex:
             tex = rf"\begin{{split}} {tex} \end{{split}}"
         if number := self.number(node):
-            return f"{anchors(node['ids'])}\n\n$$ {tex} \\tag{{{number}}} $$"
+            return f"$$ {tex} \\tag{{{number}}} $$"
         return f"$$ {tex} $$"
 
     def captioned(self, kind: str, node: nodes.Element) -> str:
@@ -195,7 +205,7 @@ class Writer:
         for child in node.children:
             text = self.block(child)
             if isinstance(child, nodes.caption | nodes.title):
-                text = f"{anchors(node['ids'])}**{kind} {self.number(node)}.** {text}"
+                text = f"**{kind} {self.number(node)}.** {text}"
             elif isinstance(child, nodes.tgroup) or "panels" in child["classes"]:
                 continue
             parts.append(text)
@@ -226,4 +236,4 @@ class Writer:
             return f"{fold}\n\n{self.blocks(body)}\n\n</details>"
         words = [node.get("realtype", "").title(), self.number(node), self.inline(heading).strip()]
         title = " ".join(filter(None, words))
-        return quotation(f"{anchors(node['ids'])}**{title}**", self.blocks(body))
+        return quotation(f"**{title}**", self.blocks(body))

@@ -23,7 +23,7 @@ class AloneWriter(Writer):
 
     def link(self, node: nodes.reference, text: str) -> str:
         address = self.address(node)
-        if address.startswith("#cite-") or ("refuri" in node and not node.get("internal")):
+        if address.startswith("#scrollTo=cite-") or ("refuri" in node and not node.get("internal")):
             return super().link(node, text)
         if site := self.env.config.html_baseurl.rstrip("/"):
             target = node.get("refuri") or f"#{node['refid']}"
