@@ -3,7 +3,7 @@
 The theme's own buttons would open the page's MyST source.
 """
 
-import re
+import json
 import shutil
 import subprocess
 from functools import partial
@@ -14,18 +14,10 @@ from urllib.parse import quote, urlencode
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.errors import ConfigError
 
+from booktools import addresses
 from booktools.figures import is_cell
 
-# No user name, password, query or markup can pass either of these.
-PLAIN_URL = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w.~/-]*)?", re.ASCII)
-PUBLIC_REMOTE = re.compile(
-    r"(?:https://|git@|ssh://git@)(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)"
-    r"(?!:\d+/)[:/]([\w-][\w.-]*(?:/[\w.-]+?)+?)(?:\.git)?/?",
-    re.ASCII,
-)
-SERVICES = ("binderhub_url", "colab_url", "jupyterhub_url")
 ICONS = {
     "Binder": "logo_binder.svg",
     "Colab": "logo_colab.png",
@@ -33,24 +25,11 @@ ICONS = {
 }
 
 
-def checked(url: str | None, setting: str) -> str:
-    if url and not PLAIN_URL.fullmatch(url):
-        # The address is not repeated: it may hold a password.
-        raise ConfigError(f"{setting} in _config.yml must be https://host/path, with no password")
-    return (url or "").rstrip("/")
-
-
 def configured_repository(config: Config) -> tuple[str, str]:
     """The address in `_config.yml`, which may be empty, and the branch."""
     options = config.html_theme_options
-    url = checked(options["repository_url"], "repository.url")
-    return url.removesuffix(".git"), str(options["repository_branch"])
-
-
-def public_address(remote: str) -> str:
-    """The web address of a remote on a well-known public host and without credentials, or ""."""
-    match = PUBLIC_REMOTE.fullmatch(remote)
-    return f"https://{match[1]}/{match[2]}" if match else ""
+    branch = str(options["repository_branch"])
+    return addresses.repository_address(options["repository_url"], branch), branch
 
 
 def origin(book: Path) -> str:
@@ -81,6 +60,14 @@ def launch_links(url: str, branch: str, services: dict[str, str], notebook: str)
     return links
 
 
+def write_download(app: Sphinx, notebook: Path) -> None:
+    """Wrap a notebook in the script that static/download.js loads when its button is pressed."""
+    script = app.outdir / "_static" / "notebooks" / f"{notebook.name}.js"
+    script.parent.mkdir(parents=True, exist_ok=True)
+    arguments = json.dumps([notebook.name, notebook.read_text("utf-8")])
+    script.write_text(f"saveNotebook(...{arguments});\n", "ascii")
+
+
 def add_buttons(
     links_to: partial[dict[str, str]],
     app: Sphinx,
@@ -103,16 +90,19 @@ def add_buttons(
     download = {"type": "link", "icon": "fas fa-download", "label": "download-notebook-button"}
     url = context["pathto"](notebook, 1)
     buttons.append(download | {"tooltip": "Download this page as a notebook", "url": url})
+    write_download(app, app.outdir / notebook)
+    app.add_js_file("download.js", loading_method="defer")
 
 
 def take_over_buttons(app: Sphinx, config: Config) -> None:
     options = config.html_theme_options
     url, branch = configured_repository(config)
     wanted = options.pop("launch_buttons")
-    services = {key: checked(wanted[key], f"launch_buttons.{key}") for key in SERVICES}
+    services = {name: addresses.service_address(wanted[name], name) for name in addresses.SERVICES}
+    config.html_baseurl = addresses.site_address(config.html_baseurl)
     # The theme refuses a host whose kind it cannot guess, though none of these buttons cares.
     options.setdefault("repository_provider", "github" if "github" in url else "gitlab")
-    url = url or public_address(origin(Path(app.srcdir)))
+    url = url or addresses.public_address(origin(Path(app.srcdir)))
     links_to = partial(launch_links, url, branch, services)
     app.connect("html-page-context", partial(add_buttons, links_to), priority=502)
 
