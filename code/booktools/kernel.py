@@ -1,9 +1,10 @@
-"""Run a page or a notebook in a fresh kernel, on one thread, with its own book's package."""
+"""Run a page or a notebook in a fresh kernel, on one CPU thread, with its own book's package."""
 
 import os
 from pathlib import Path
 
 import matplotlib.font_manager  # noqa: F401  Builds the font cache, which a kernel would announce.
+from jupyter_core.utils import ensure_event_loop
 from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -20,6 +21,8 @@ THREAD_LIMITS = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# A GPU would draw other random numbers. PyTorch warns of an old driver even if it sees no GPU.
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "PYTHONWARNINGS": "ignore:CUDA initialization"}
 
 
 class PageError(SphinxError):
@@ -52,13 +55,14 @@ def run(notebook: NotebookNode, path: Path, book: Path, *, site: bool) -> None:
 
     Raises PageError if a cell fails or writes to stderr. With `site`, demos take their static form.
     """
-    environment = os.environ | dict.fromkeys(THREAD_LIMITS, "1")
+    environment = os.environ | dict.fromkeys(THREAD_LIMITS, "1") | NO_GPU
     search_path = [str(book.resolve() / "code"), os.environ.get("PYTHONPATH")]
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
     environment.pop("MPLBACKEND", None)  # Any backend but the kernel's own would drop the figures.
     environment.pop("BOLTZMANN_SITE", None)
     if site:
         environment["BOLTZMANN_SITE"] = "1"
+    ensure_event_loop(prefer_selector_loop=True)  # ZeroMQ cannot use the default one of Windows.
     encrypted = Config(KernelManager={"transport_encryption": "auto"})
     client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False, config=encrypted)
     try:

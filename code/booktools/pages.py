@@ -17,9 +17,15 @@ from booktools import kernel
 
 SEED_LINE = re.compile(r"^SEED = \d+", re.MULTILINE)
 USAGE = """\
-import resource, sys, time
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))"""
+import sys, time
+if sys.platform == "win32":
+    import psutil
+    peak = psutil.Process().memory_info().peak_wset
+else:
+    import resource
+    unit = 1 if sys.platform == "darwin" else 2**10
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+print(time.process_time(), peak / 2**20)"""
 
 
 def measure(notebook: NotebookNode, path: Path, book: Path) -> str:
