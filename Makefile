@@ -5,7 +5,8 @@ RUN := $(BIN)/python $(BIN)
 # Print an escape for a symbol that the locale lacks, instead of failing.
 export PYTHONIOENCODING ?= :backslashreplace
 
-.PHONY: book test test-tensorflow lint seeds bench notebooks lab student-edition pdf student-pdf
+.PHONY: book test lint seeds bench notebooks lab student-edition pdf student-pdf
+.PHONY: test-pins test-colab test-lowest test-tensorflow
 
 book: .venv/requirements.installed
 	$(RUN)/jupyter-book build . --warningiserror --keep-going
@@ -21,15 +22,22 @@ student-pdf: .venv/requirements-dev.installed student-edition
 
 test: lint book
 	$(RUN)/pytest
-	$(BIN)/python -m booktools.pages --seeds 1
+	PYTHONPATH="$$PWD/tests/awkward" $(BIN)/python -m booktools.pages --seeds 1
+
+# The next three need the network, and two of them micromamba: see docs/authoring.md.
+test-pins: .venv/requirements-dev.installed
+	$(RUN)/pytest tests/elsewhere/test_pins.py
+
+test-colab test-lowest:
+	.ci/versions $(@:test-%=%)
 
 # TensorFlow is large and optional, so it gets an environment of its own.
 test-tensorflow: .venv/tensorflow/installed
 	.venv/tensorflow/bin/python -c "import tensorflow"
 	.venv/tensorflow/bin/python .venv/tensorflow/bin/pytest --noconftest tests/test_tensorflow.py
 
-.venv/tensorflow/installed: pyproject.toml
-	$(PYTHON) -m venv .venv/tensorflow
+.venv/tensorflow/installed: pyproject.toml | .venv/requirements.installed
+	$(BIN)/python -m venv --clear .venv/tensorflow
 	.venv/tensorflow/bin/python -m pip install --quiet -e ".[tensorflow]" pytest
 	touch $@
 
@@ -52,9 +60,9 @@ notebooks: .venv/requirements.installed
 lab: .venv/requirements.installed
 	$(RUN)/jupyter-lab --notebook-dir=. notebooks/index.ipynb
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+# If the Python behind this link goes or is upgraded, everything is installed again.
+$(BIN)/python: ;
 
-.venv/%.installed: %.txt requirements.txt requirements-indirect.txt pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet -r $<
+.venv/%.installed: %.txt requirements.txt requirements-indirect.txt pyproject.toml $(BIN)/python
+	@$(PYTHON) install.py $<
 	touch $@

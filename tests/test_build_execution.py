@@ -97,7 +97,9 @@ def test_an_editable_install_finds_an_accented_folder_in_any_locale(book, tmp_pa
     shutil.copytree(ROOT / "code", book.root / "code", dirs_exist_ok=True)
     book.python("-c", f"import hatchling.build as b; b.build_editable({str(tmp_path)!r})")
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
-        link = archive.read("boltzmann.pth").decode("ascii")
+        # Python reads every such file at its start, and up to 3.12 in the locale's encoding.
+        links = [archive.read(name) for name in archive.namelist() if name.endswith(".pth")]
+    link = b"".join(links).decode("ascii")
     code = f"{link}import boltzmann; print(os.fsencode(boltzmann.__file__))"
     found = subprocess.check_output([sys.executable, "-I", "-S", "-c", code], text=True)
     assert found.strip() == repr(bytes(book.root / "code" / "boltzmann" / "__init__.py"))

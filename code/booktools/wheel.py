@@ -25,7 +25,8 @@ class Checks(BuildHookInterface):
             )
 
     def link(self, build_data: dict[str, Any]) -> None:
-        """Name `code/` in ASCII. Hatch names it in UTF-8, which other locales misread."""
+        """Name `code/` in ASCII. Hatch would use UTF-8, on which Python may fail to start."""
+        self.build_config.set_exclude_all()  # Hatch then finds no folder to name.
         code, link = os.fsencode(Path(self.root, "code")), Path(self.folder.name, "boltzmann.pth")
         link.write_text(f"import os, sys; sys.path.append(os.fsdecode({code!r}))\n", "ascii")
         build_data["force_include_editable"][str(link)] = link.name
