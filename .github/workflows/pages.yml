@@ -21,12 +21,12 @@ jobs:
       TARGET: ${{ vars.EDITION == 'full' && 'book' || 'student-edition' }}
       SITE: ${{ vars.EDITION == 'full' && '_build/html' || '_build/student/html' }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: make "$TARGET"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ env.SITE }}
 
@@ -41,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
