@@ -1,8 +1,9 @@
 """The book's figure style, and the few drawings that several pages share.
 
 Every panel is a small figure of its own, so that panels stand side by side on a desk and
-stack on a phone with their labels still legible. Backgrounds are transparent, and the site
-swaps INK, MUTED, GRID and PAPER for its dark theme; the other colours suit both themes.
+stack on a phone with their labels still legible. In a notebook, whose theme is unknown, a figure
+brings its own paper. On the site it is transparent, and the dark theme swaps INK, MUTED, GRID and
+PAPER; the other colours suit both themes.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
 from .arrays import as_count, as_floats, as_table
+from .display import on_site
 from .palette import BLUE, COLOURS, GRID, INK, MUTED, PAPER, RED
 
 MAX_IMAGES = 400  # in one grid, past which none could be made out
@@ -31,7 +33,7 @@ SIGNED = LinearSegmentedColormap.from_list(
 STYLE: dict[str, Any] = {
     "figure.figsize": (3.6, 2.8),
     "figure.constrained_layout.use": True,
-    "figure.facecolor": "none",
+    "figure.facecolor": "none" if on_site() else PAPER,
     "axes.facecolor": "none",
     "font.size": 10,
     "axes.titlesize": 10,
