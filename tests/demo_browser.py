@@ -34,13 +34,20 @@ def python_demo(name):
     return getattr(demos, name.replace("-", "_"))()
 
 
+def demo_call(name):
+    return f"from boltzmann import demos\ndemos.{name.replace('-', '_')}()"
+
+
+def write_notebook(path, sources):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
+
+
 @contextmanager
 def demos_in_lab(browser, folder):
     """JupyterLab, showing the main demos. A script error or an outside request is a failure."""
-    calls = [f"from boltzmann import demos\ndemos.{name.replace('-', '_')}()" for name in MAIN]
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, calls)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, folder / "demos.ipynb")
+    write_notebook(folder / "demos.ipynb", map(demo_call, MAIN))
     with open_in_lab(browser, folder, "demos.ipynb") as page:
         home, faults = page.url.split("/lab")[0], []
         own = (home, f"blob:{home}", "data:")

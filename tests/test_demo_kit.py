@@ -3,20 +3,33 @@
 import base64
 import io
 import json
+import os
 import re
+import sys
+import zipfile
 from dataclasses import replace
+from itertools import permutations
 
+import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pytest
+import vl_convert
+from nbclient import NotebookClient
 from PIL import Image, ImageColor
+from PIL.ImageFilter import MaxFilter
 
 from boltzmann import demos
-from boltzmann.demos.kit import Choice, Frame, Slider, drawing, percent, show
+from boltzmann.demos.kit import Choice, Frame, Slider, drawing, percent, show, still
 from boltzmann.demos.kit.frames import pack
 from boltzmann.palette import BLUE, RED
-from books import ROOT
+from books import OFFLINE, ROOT, Book
 from booktools.demos import write_assets
+from booktools.kernel import THREAD_LIMITS
 from demo_browser import PLACES, assert_shows, drawn, python_demo
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+WHITE = '><rect width="100%" height="100%" fill="white"/>'
 
 
 @pytest.fixture
@@ -84,7 +97,93 @@ def test_a_cell_shows_html_on_the_site_and_widgets_elsewhere(example, monkeypatc
     monkeypatch.setenv("BOLTZMANN_SITE", "1")
     assert list(example._repr_mimebundle_()) == ["text/html"]
     monkeypatch.delenv("BOLTZMANN_SITE")
-    assert "application/vnd.jupyter.widget-view+json" in example._repr_mimebundle_()
+    assert VIEW in example._repr_mimebundle_()
+
+
+def shown_by_a_kernel(code, **environment):
+    """The outputs of one cell, run in a new kernel."""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    NotebookClient(notebook).execute(env=os.environ | {"PYTHONPATH": OFFLINE} | environment)
+    return notebook.cells[0].outputs
+
+
+def test_colab_is_told_to_load_its_manager_of_custom_widgets():
+    """As in google.colab.output, a hook marks widgets that are displayed, and no other output."""
+    colab = f"""
+import sys, types
+def hook(message):
+    if {VIEW!r} in message["content"]["data"]:
+        message["content"]["metadata"]["manager"] = "custom"
+    return message
+sys.modules["google.colab.output"] = output = types.ModuleType("google.colab.output")
+output.enable_custom_widget_manager = lambda: get_ipython().display_pub.register_hook(hook)
+from boltzmann import demos
+demos.temperature()
+"""
+    (widget,) = (output for output in shown_by_a_kernel(colab) if VIEW in output.data)
+    assert widget.metadata["manager"] == "custom"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_the_wheel_shows_every_demo_in_4_gb_of_address_space_without_vl_convert(tmp_path):
+    Book(ROOT).python("-m", "hatchling", "build", "--target", "wheel", "--directory", str(tmp_path))
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
+        archive.extractall(tmp_path)
+    assert "vl-convert" not in next(tmp_path.glob("*.dist-info/METADATA")).read_text("utf-8")
+    assert "Mike Bostock" in (tmp_path / "boltzmann/demos/kit/vega-licences.txt").read_text("utf-8")
+    code = f"""
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (4 * 2**30, 4 * 2**30))
+sys.modules["vl_convert"] = None
+sys.path.insert(0, {str(tmp_path)!r})
+from boltzmann import demos
+assert demos.__file__.startswith(sys.path[0])
+for name in demos.__all__:
+    display(getattr(demos, name)())
+"""
+    outputs = shown_by_a_kernel(code, **dict.fromkeys(THREAD_LIMITS, "1"))
+    assert {output.output_type for output in outputs} == {"display_data"}
+    stills = [output.data["image/png"] for output in outputs if VIEW in output.data]
+    assert len(set(stills)) == len(demos.__all__)
+    assert len(json.dumps(outputs)) < 100_000 * len(stills)
+
+
+def read_png(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def coloured(image):
+    """Where a picture is not white, grey or black."""
+    return np.ptp(np.asarray(image), axis=2) > 40
+
+
+@pytest.mark.parametrize("name", sorted({name for _, name in PLACES}))
+def test_a_notebooks_still_puts_its_colour_where_vega_does(name):
+    demo = python_demo(name)
+    settings = {control.name: control.values[-1] for control in demo.controls}
+    for frame in demo.at(), demo.at(**settings):
+        page, file = still.figure(demo.controls, demo.panels, frame), io.BytesIO()
+        page.savefig(file, format="png", dpi=72)
+        whole = read_png(file.getvalue())
+        for panel, ax in zip(demo.panels, page.axes, strict=True):
+            vega = read_png(vl_convert.svg_to_png(panel.still(frame).replace(">", WHITE, 1)))
+            left, top = panel.chart["padding"]["left"], panel.chart["padding"]["top"]
+            vega = vega.crop((left, top, left + panel.chart["width"], top + panel.height))
+            box = ax.bbox.x0, whole.height - ax.bbox.y1, ax.bbox.x1, whole.height - ax.bbox.y0
+            ours = whole.resize(vega.size, box=box)
+            assert np.mean(ours) == pytest.approx(np.mean(vega), abs=8), panel.title
+            for one, other in permutations([coloured(ours), coloured(vega)]):
+                near = np.asarray(Image.fromarray(other).convert("L").filter(MaxFilter(7))) > 0
+                assert (one & ~near).sum() <= 0.02 * one.sum() + 5, panel.title
+
+
+def test_a_still_takes_any_name_as_text_and_leaves_matplotlib_as_it_was(recwarn):
+    demo = demos.detailed_balance([[0.9, 0.1], [0.5, 0.5]], names=["$\\oops{$", "雨"])
+    with plt.rc_context({"text.usetex": True, "savefig.bbox": "tight"}):
+        before = dict(plt.rcParams), plt.get_fignums()
+        png = still.png(demo.controls, demo.panels, demo.at())
+        assert (dict(plt.rcParams), plt.get_fignums()) == before
+    assert coloured(read_png(png)).any() and not recwarn.list
 
 
 @pytest.mark.parametrize("name", sorted({name for _, name in PLACES}))

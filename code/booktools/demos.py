@@ -16,7 +16,7 @@ def write_assets(folder: Path) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     # Not a module, which a browser would refuse to load from file://.
-    script = f'(() => {{"use strict";\n{assets.script()}\n{MOUNT}\n}})();\n'
+    script = f'(() => {{"use strict";\n{assets.site_script()}\n{MOUNT}\n}})();\n'
     (folder / SCRIPT).write_text(script, encoding="utf-8")
     (folder / STYLE).write_text(assets.style(), encoding="utf-8")
 

@@ -1,6 +1,6 @@
-// Wiring only: Python has worked out every number. `vega` is defined above, by assets.py.
+// Wiring only: Python has worked out every number. `vega` is defined above, by bundle.py.
 
-// Bring the still figure inside `root` to life. Returns { show(frames, i), close() }.
+// Bring the figure inside `root` to life. Returns { show(frames, i), close() }.
 function animate(root, panels) {
   const views = [...root.querySelectorAll(".demo-drawing")].map((element, p) => {
     const { spec, tables, fixed } = panels[p];
@@ -13,6 +13,7 @@ function animate(root, panels) {
     };
     return { element, stage, view, tables, fit, drawn: {} };
   });
+  const prefix = `demo-${Math.random().toString(36).slice(2)}-`;
   let wanted, busy = false, stale = false;
 
   async function drawPanel({ element, stage, view, tables, drawn }, frames, i) {
@@ -28,6 +29,7 @@ function animate(root, panels) {
     for (const image of stage.querySelectorAll("image")) {
       image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", image.__data__.url);
     }
+    prefixIds(stage, prefix);
     if (!stage.parentNode) element.replaceChildren(stage);
   }
 
@@ -70,6 +72,19 @@ function animate(root, panels) {
       views.forEach(({ view }) => view.finalize());
     },
   };
+}
+
+// Each copy of Vega numbers its clip paths and gradients from the start, and a page may hold many.
+// It also writes the page's address before a gradient's id, and JupyterLab changes the address.
+function prefixIds(stage, prefix) {
+  for (const element of stage.querySelectorAll(`[id]:not([id^="${prefix}"])`)) {
+    element.id = prefix + element.id;
+  }
+  for (const name of ["clip-path", "fill", "stroke"]) {
+    for (const element of stage.querySelectorAll(`[${name}^="url("]:not([${name}*="${prefix}"])`)) {
+      element.setAttribute(name, element.getAttribute(name).replace(/\(.*#/, `(#${prefix}`));
+    }
+  }
 }
 
 function toRows(columns) {
@@ -139,14 +154,14 @@ function wireFilm(film, words, pause, update) {
   slider.addEventListener("input", stop);
 }
 
-// In a notebook, the kernel sends one frame at a time.
+// In a notebook, the kernel sends one frame at a time, and its panels are still in Vega-Lite.
 function mountWidget({ model, el }) {
   const { name, html, panels } = model.get("parts");
   const root = el.appendChild(document.createElement("div"));
   root.className = "demo";
   root.dataset.demo = name;
   root.innerHTML = html;
-  const figure = animate(root, panels);
+  const figure = animate(root, panels.map((p) => ({ ...p, spec: vega.compile(p.spec).spec })));
   const update = () => figure.show(model.get("frame"), 0);
   model.on("change:frame", update);
   update();

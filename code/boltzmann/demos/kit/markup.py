@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from . import assets
 from .controls import Choice, Control, Slider
 from .frames import Frame, show
 from .panels import Panel
 
 
-def figure(panels: Sequence[Panel], frame: Frame) -> str:
-    """The panels as still pictures of `frame`, with its facts and its readout."""
+def figure(panels: Sequence[Panel], frame: Frame, drawings: Sequence[str]) -> str:
+    """The panels, each with its SVG of `frame` or with "", then the facts and the readout."""
     facts = "".join(
         f'<div><dt>{escape(name)}</dt><dd data-value="{escape(show(fact))}">'
         f"{escape(show(fact))}</dd></div>"
         for name, fact in frame.facts.items()
     )
     return (
-        f'<div class="demo-panels">{"".join(_panel(panel, frame) for panel in panels)}</div>'
+        f'<div class="demo-panels">{"".join(map(_panel, panels, drawings))}</div>'
         f'<div class="demo-words" role="status"><dl class="demo-facts">{facts}</dl>'
         f'<p class="demo-readout">{escape(frame.readout)}</p></div>'
     )
@@ -40,13 +41,22 @@ def page(name: str, controls: Sequence[Control], body: str, data: dict[str, Any]
     )
 
 
-def _panel(panel: Panel, frame: Frame) -> str:
+def stand_in(png: str, width: int, alt: str) -> str:
+    """To follow a widget in a notebook: nothing, unless JupyterLab has lost the widget."""
+    return (
+        f"<style>{assets.read('still.css')}</style>"
+        f'<div class="demo-still" role="img" aria-label="{escape(alt)}" '
+        f'style="--width: {width}px; --still: url(data:image/png;base64,{png})"></div>'
+    )
+
+
+def _panel(panel: Panel, drawing: str) -> str:
     key = "".join(f"<span>{_swatch(c)}{escape(label)}</span>" for label, c in panel.key.items())
     return (
         f'<div class="demo-panel" style="--share: {panel.share:.4f}">'
         f'<p class="demo-title"><b>{escape(panel.title)}</b>{key}</p>'
         f'<div class="demo-drawing" role="img" aria-label="{escape(panel.alt)}">'
-        f"{panel.still(frame)}</div></div>"
+        f"{drawing}</div></div>"
     )
 
 

@@ -16,7 +16,7 @@ from .frames import Frame, pack
 class Drawing(anywidget.AnyWidget):
     """The panels, which the browser redraws whenever `frame` changes."""
 
-    _esm = assets.script() + "\nexport default { render: mountWidget };"
+    _esm = assets.notebook_script() + "\nexport default { render: mountWidget };"
     _css = assets.style()
     parts = traitlets.Dict().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
