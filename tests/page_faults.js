@@ -35,6 +35,15 @@ async () => {
   }
   for (const table of all("article table")) {
     if (table.parentElement.scrollWidth > table.parentElement.clientWidth + 1) report("table cut off", table);
+    const words = (cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell.querySelector("p") ?? cell);
+      return range.getBoundingClientRect();
+    };
+    for (const cell of table.querySelectorAll("tr > * + *")) {
+      const [left, right] = [words(cell.previousElementSibling), words(cell)];
+      if (left.width && right.width && right.left - left.right < 9) report("columns touch", cell);
+    }
   }
   // A warning, a progress bar, or the description of an object that a cell left as its last value.
   for (const output of all("article .cell_output .output")) {

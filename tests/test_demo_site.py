@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 from contextlib import contextmanager
 
 import numpy as np
@@ -183,6 +184,41 @@ def test_on_a_dark_phone_it_stacks_stays_legible_and_follows_the_theme(browser, 
         expect(page.locator("html")).to_have_attribute("data-theme", "light")
         paper, mark = brightness(root)
         assert paper > 240 and mark < 70 and ink() <= {text_colour()}
+
+
+# Scroll until a panel is just below the controls. Gives whatever is then off screen or covered.
+OUT_OF_SIGHT = """(panel) => {
+  const root = panel.closest(".demo"), form = root.querySelector("form");
+  const header = document.querySelector(".bd-header-article").offsetHeight;
+  const top = panel.getBoundingClientRect().top - header - form.offsetHeight;
+  scrollBy({ top: top - 1, behavior: "instant" });
+  return [panel, ...root.querySelectorAll(".demo-control, .demo-facts, .demo-readout")]
+    .filter((part) => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      const seen = (y) => part.contains(document.elementFromPoint((left + right) / 2, y));
+      return !seen(top + 2) || !seen(bottom - 2);
+    })
+    .map((part) => part.textContent);
+}"""
+
+
+@each_demo
+def test_on_a_phone_each_panel_shares_a_screen_with_the_controls_and_the_verdict(
+    browser, site, where, name
+):
+    demo = python_demo(name)
+    with from_disk(browser, site, where, PHONE) as page:
+        page.set_viewport_size({"width": PHONE, "height": 667})
+        root = drawn(page, name)
+        frames = json.loads(root.locator("script").text_content())["frames"]
+        words = zip(frames["readout"], *frames["facts"], strict=True)
+        wordiest = np.argmax([sum(len(frames["pool"][i]) for i in places) for places in words])
+        positions = np.unravel_index(wordiest, [len(c.values) for c in demo.controls])
+        for control, position in zip(demo.controls, positions, strict=True):
+            choose(root, control, int(position))
+        page.evaluate("window.MathJax?.startup?.promise")
+        for panel in drawn(page, name).locator(".demo-panel").all():
+            assert panel.evaluate(OUT_OF_SIGHT) == []
 
 
 @each_demo

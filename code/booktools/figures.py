@@ -12,7 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 from boltzmann.palette import GRID, INK, MUTED, PAPER
 from booktools.kernel import PageError, is_executed
 
-DARK = {INK: "#dde2e8", MUTED: "#a3abb6", GRID: "#39414c", PAPER: "#121212"}
+DARK = {INK: "#dde2e8", MUTED: "#a3abb6", GRID: "#5a6472", PAPER: "#121212"}
 
 
 class CellFigure(SphinxDirective):
