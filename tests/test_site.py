@@ -1,5 +1,6 @@
 """The built website, as files and in a real browser."""
 
+import re
 import threading
 from contextlib import contextmanager
 from functools import cache, partial
@@ -7,11 +8,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from matplotlib.colors import to_rgb
 from playwright.sync_api import expect
 
+from boltzmann.palette import COLOURS, GRID, INK, MUTED, PAPER
 from books import ROOT, SAMPLE, Book, read_html
+from booktools.figures import DARK
+from booktools.site import STATIC
 
 PHONE, DESKTOP = 375, 1280
 PAGE_FAULTS = Path(__file__).with_name("page_faults.js").read_text(encoding="utf-8")
@@ -123,6 +129,97 @@ def test_the_books_root_leads_to_the_front_page_and_the_phone_menu_works(browser
         assert faults == []
 
 
+def test_on_a_phone_the_contents_close_after_a_choice(browser, site):
+    with visit(browser, site, "chapters/machines.html", PHONE) as (page, faults):
+        for place in 2, 1, 1:
+            page.locator("button.secondary-toggle:visible").click()
+            link = page.locator("dialog[open] .toc-h2 > a").nth(place)
+            heading = page.locator(f"[id='{link.get_attribute('href')[1:]}'] > h2")
+            link.click()
+            expect(page.locator("dialog[open]")).to_have_count(0)
+            expect(heading).to_be_in_viewport(ratio=1)
+        page.locator("button.primary-toggle:visible").click()
+        page.locator("dialog[open] a.current").click()
+        expect(page.locator("dialog[open]")).to_have_count(0)
+        assert faults == []
+
+
+# Each file of the site's `_static` folder, by the start of its path, and whose work is in it.
+MAKERS = {
+    "mathjax/": ["MathJax"],
+    "demos.js": ["Vega and D3"],
+    "clipboard.min.js": ["clipboard.js"],
+    "scripts/bootstrap": ["Bootstrap"],
+    "(scripts|vendor)/fontawesome": ["Font-Awesome"],
+    "scripts/pydata": ["pydata-sphinx-theme", "compare-versions"],
+    "styles/pydata": ["pydata-sphinx-theme", "Bootstrap", "Font-Awesome"],
+    "styles/theme|webpack-macros": ["pydata-sphinx-theme"],
+    "(scripts|styles)/sphinx-book|sbt-|locales/|images/logo_": ["sphinx-book-theme"],
+    "copybutton|copy-button|check-solid": ["sphinx-copybutton", "Tabler-Icons"],
+    "togglebutton": ["sphinx-togglebutton"],
+    "sphinx-design|design-tabs": ["sphinx-design"],
+    "proof.css": ["sphinx-proof"],
+    "mystnb": ["myst-nb"],
+    "pygments.css": ["pygments", "accessible-pygments"],
+    "basic.css|doc|language_data|searchtools|sphinx_highlight|(file|plus|minus).png": ["sphinx"],
+}
+
+
+def test_the_site_carries_the_licence_of_everything_in_it_by_others(site):
+    folds = read_html(site / "licences.html").select("details.licence")
+    texts = {fold.summary.text: " ".join(fold.pre.text.split()) for fold in folds}
+    own = {"demos.css", *(path.name for path in STATIC.iterdir())}
+    for path in (site / "_static").rglob("*.*"):
+        name = path.relative_to(site / "_static").as_posix()
+        makers = [maker for start in MAKERS if re.match(start, name) for maker in MAKERS[start]]
+        assert name in own or makers, f"whose is {name}? Add its licence to booktools/licences.py"
+        assert set(makers) <= texts.keys()
+    for name, text in texts.items():
+        assert "copyright" in text.lower() and "as is" in text.lower(), name
+    for name, phrases in {
+        "MathJax": ["END OF TERMS AND CONDITIONS", "SIL OPEN FONT LICENSE", "Design Science"],
+        "Vega and D3": ["University of Washington", "Mike Bostock", "Redistributions in binary"],
+        "Font-Awesome": ["CC BY 4.0", "SIL OPEN FONT LICENSE"],
+        "DejaVu fonts, in the figures": ["Bitstream"],
+    }.items():
+        assert all(phrase in texts[name] for phrase in phrases), name
+
+
+def test_each_footer_leads_to_the_licences_which_a_phone_can_read(browser, sample):
+    for path in [sample.html / "search.html", *sample.html.glob("chapters/*.html")]:
+        link = read_html(path).select_one("footer .extra_footer a")["href"]
+        assert (path.parent / link).resolve() == (sample.html / "licences.html").resolve()
+    with visit(browser, sample.html, "chapters/first.html", PHONE) as (page, faults):
+        page.get_by_role("link", name="Third-party licences").click()
+        page.get_by_text("Bootstrap", exact=True).click()
+        expect(page.get_by_text("The Bootstrap Authors")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+        assert faults == []
+
+
+def contrast(one, other):
+    """WCAG's ratio between two colours, each three numbers from 0 to 1."""
+    rgb = np.array([one, other])
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    low, high = sorted(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return high / low
+
+
+def test_in_the_dark_theme_every_colour_of_a_figure_stands_out():
+    assert contrast([0, 0, 0], [1, 1, 1]) == pytest.approx(21)
+    for colour in [*COLOURS, DARK[INK], DARK[MUTED], DARK[GRID]]:
+        assert contrast(to_rgb(colour), to_rgb(DARK[PAPER])) >= 3
+    assert contrast(to_rgb(DARK[INK]), to_rgb(DARK[GRID])) >= 4.5  # a label on a shaded node
+
+
+def test_the_sites_figures_have_no_paper_of_their_own(site):
+    paths = list(site.glob("_images/*.svg"))
+    assert paths
+    for path in paths:
+        paper = re.search(r'id="patch_1">.*?style="(.*?)"', path.read_text("utf-8"), re.DOTALL)
+        assert paper[1] == "fill: none"
+
+
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
 def test_search_finds_a_page_of_the_book(browser, site, width):
     with visit(browser, site, "chapters/references.html", width) as (page, faults):
@@ -162,6 +259,7 @@ def test_the_checks_find_faults_planted_in_the_sample(browser, book):
         '<p style="color: #eee">faint</p>',
         "An unclosed **bold.",
         "|" + " wide |" * 20 + "\n|" + "-|" * 20 + "\n|" + " x |" * 20,
+        '<table><tr><td style="padding: 0">1</td><td style="padding: 0">2</td></tr></table>',
         '<div class="cell_output"><div class="output">50%|###</div></div>',
         '<img alt="Large" src="data:image/svg+xml,'
         "%3Csvg xmlns='http://www.w3.org/2000/svg' width='900' height='9'/%3E\">",
@@ -181,6 +279,7 @@ def test_the_checks_find_faults_planted_in_the_sample(browser, book):
         "image missing",
         "figure shrunk, draw it smaller",
         "table cut off",
+        "columns touch",
         "raw markup",
         "debris",
         "axe, color-contrast",

@@ -44,6 +44,8 @@ def setup(app: Sphinx) -> None:
     app.add_css_file("book.css", priority=900)
     app.add_js_file("fit-equations.js", loading_method="defer", priority=900)
     app.add_js_file("fit-tables.js", loading_method="defer", priority=900)
+    app.add_js_file("close-drawers.js", loading_method="defer", priority=900)
+    app.setup_extension("booktools.licences")
     app.connect("config-inited", add_static_files)
     app.connect("doctree-read", tidy_proofs)
     app.connect("build-finished", copy_mathjax)
