@@ -6,6 +6,7 @@ This must start on an old Python too, in order to refuse it, so it keeps to the 
 import argparse
 import importlib.util
 import platform
+import re
 import subprocess
 import sys
 import sysconfig
@@ -64,6 +65,8 @@ def own_fault() -> str:
         return "The book needs the usual build of CPython: neither PyPy nor a free-threaded one."
     if importlib.util.find_spec("ensurepip") is None:
         return "This Python cannot make an environment. On Debian: apt install python3-venv"
+    if re.search("[\\udc80-\\udcff]", str(VENV)):  # Python's marks for bytes that it cannot decode.
+        return "This folder's name is not in the locale's encoding: rename it, or set PYTHONUTF8=1."
     return ""
 
 

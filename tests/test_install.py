@@ -113,6 +113,13 @@ def test_a_wrong_or_orphaned_venv_is_made_again_and_a_sound_one_is_kept(clone):
     assert run(clone, python, "-m", "pip", "--version").returncode == 0
 
 
+def test_a_folder_whose_name_cannot_be_decoded_gets_advice_that_works(clone):
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
+    done = run(clone, sys.executable, "install.py", PYTHONUTF8="0", **ascii_only)
+    assert done.stderr.endswith("set PYTHONUTF8=1.\n") and not (clone / ".venv").exists()
+    assert run(clone, sys.executable, "install.py", PYTHONUTF8="1", **ascii_only).returncode == 0
+
+
 def test_a_folder_that_is_no_venv_is_left_alone(clone):
     (clone / ".venv").mkdir()
     (clone / ".venv" / "notes.txt").touch()
