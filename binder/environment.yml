@@ -10,7 +10,6 @@ dependencies:
       - matplotlib==3.11.2
       - scikit-learn==1.9.1
       - tqdm==4.70.2
-      - vl-convert-python==1.9.0.post1
       - anywidget==0.11.0
       - ipywidgets==8.1.9
       - ipykernel==7.4.0

@@ -1,4 +1,4 @@
-"""Hatch's build hook: put the exercises' checks into the wheel, and none of their solutions."""
+"""Hatch's build hook: put Vega and the exercises' checks, but no solutions, into the wheel."""
 
 import os
 import runpy
@@ -12,9 +12,13 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class Checks(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.folder = TemporaryDirectory()
+        bundle = runpy.run_path(f"{self.root}/code/boltzmann/demos/kit/bundle.py")
+        vega = bundle["SAVED"] if version == "editable" else Path(self.folder.name, "vega.js")
+        vega.write_text(bundle["vega"](lite=True), encoding="utf-8")
         if version == "editable":  # It reads the checkout's own files.
             self.link(build_data)
             return
+        build_data["force_include"][str(vega)] = "boltzmann/demos/kit/vega.js"
         # The package cannot be imported here, where NumPy is not installed.
         sources = runpy.run_path(f"{self.root}/code/boltzmann/checks/sources.py")
         for path in sources["files"](Path(self.root, "exercises")).values():
