@@ -27,17 +27,26 @@ def test_planted_markers_reach_only_the_editions_that_release_them(practice, tmp
     assert markers(book.student_edition().html) == SHOWN
 
     book.edit("_config.yml", "[double]", "[]")
+    (pdf := book.root / "_build" / "student" / "book.pdf").write_text("printed")
     student = book.student_edition()
+    assert pdf.read_text() == "printed"
     assert markers(student.html.parent) == set()  # Doctrees and executed notebooks as well.
     assert student.texts("practice", ".withheld") == ["This solution has not been released."] * 2
     assert len(student.texts("practice", "details.hint")) == 2
     assert markers(book.html) == SHOWN | {"second"}
 
 
-def test_releasing_an_unknown_exercise_is_an_error_that_lists_the_known(tmp_path):
+def test_releasing_an_unknown_exercise_lists_the_known_and_keeps_the_last_edition(tmp_path):
     book = Book.with_exercises(tmp_path)
+    folder = book.root / "_build" / "student"
+    kept = {folder / "html" / "index.html": "the last site", folder / "book.pdf": "the last PDF"}
+    (folder / "html").mkdir(parents=True)
+    for path, text in kept.items():
+        path.write_text(text)
     book.edit("_config.yml", "released_solutions: []", "released_solutions: [dubble]")
     assert "drill, double, halve" in book.python("-m", "booktools.student", fails=True)
+    assert {path: path.read_text() for path in folder.rglob("*.*")} == kept
+    assert list(folder.parent.glob("student*")) == [folder]
 
 
 @pytest.fixture(scope="module")
