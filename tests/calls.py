@@ -30,7 +30,7 @@ from boltzmann import (
 )  # fmt: skip
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.blockgibbs import run_chains
-from boltzmann.completion import fill_in
+from boltzmann.completion import fill_in, fill_in_real
 from boltzmann.dbn import DBN
 from boltzmann.general import BoltzmannMachine
 from boltzmann.phases import CD, PCD, Clamped, Free, Tempered
@@ -138,6 +138,8 @@ CALLS = [
     (run_chains, MODEL, GREY, 2, 0),
     (fill_in, MODEL, BITS, np.ones(4), 2, 0),
     (fill_in, MODEL, X.tolist(), E, 2, 0),
+    (fill_in_real, GAUSSIAN, REAL, np.ones(4), 2, 0),
+    (fill_in_real, GAUSSIAN, X.tolist(), E, 2, 0),
     (likelihood.log_likelihood, MODEL, BITS, np.array(1.0)),
     (likelihood.log_likelihood, GENERAL, BITS),
     (likelihood.log_likelihood, GAUSSIAN, REAL),

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, as_floats, as_rows, check_width
+from .arrays import Array, Seed, Values, as_floats, as_rows, check_width
 from .blockgibbs import check_path
 from .logistic import bernoulli
-from .rbm import RBM
+from .rbm import RBM, GaussianRBM
 
 
 def fill_in(
@@ -26,12 +26,33 @@ def fill_in(
     return path
 
 
-def _as_evidence(model: RBM, x: ArrayLike, known: ArrayLike, sweeps: int) -> tuple[Array, Array]:
+def fill_in_real(
+    model: GaussianRBM, x: ArrayLike, known: ArrayLike, sweeps: int = 200, rng: Seed = None
+) -> Array:
+    """`fill_in` for a Gaussian machine. A missing unit is reported as its mean given h."""
+    given, known = _as_evidence(model, x, known, sweeps, "real")
+    rng, path = np.random.default_rng(rng), np.empty((sweeps, *given.shape))
+    x = np.where(known, given, model.a)
+    for t in range(sweeps):
+        h = bernoulli(model.p_h_given_x(x), rng)
+        path[t] = np.where(known, given, model.mean_x_given_h(h))
+        x = np.where(known, given, rng.normal(path[t], model.sigma))
+    return path
+
+
+def _as_evidence(
+    model: RBM | GaussianRBM, x: ArrayLike, known: ArrayLike, sweeps: int, values: Values = "binary"
+) -> tuple[Array, Array]:
     """x with its missing units set to 0, and the mask as booleans."""
+    if not isinstance(model, GaussianRBM if values == "real" else RBM):
+        raise ValueError(
+            "fill_in is for a binary RBM, and fill_in_real for a GaussianRBM; "
+            f"this machine is a {type(model).__name__}"
+        )
     x, known = as_floats(x, "x"), as_rows(known, model.M, "known", "binary").astype(bool)
     check_width(x, model.M)
     check_path(sweeps, x)
     if x.shape[-known.ndim :] != known.shape:
         raise ValueError(f"known has shape {known.shape}, which does not fit x's {x.shape}")
-    given = as_rows(np.where(known, x, 0), model.M, values="binary")
+    given = as_rows(np.where(known, x, 0), model.M, values=values)
     return np.broadcast_arrays(given, model.a)[0], known  # a stack has a copy for each machine

@@ -15,6 +15,7 @@ MAX_SUM_UNITS = 25  # for a sum taken block by block, which costs time but littl
 MAX_TABLE_UNITS = 20  # for a table with a row for each state: 168 MB
 MAX_MATRIX_UNITS = 12  # for a matrix with an entry for each pair of states: 134 MB
 ROWS = 256  # states in a block
+SAMPLE = "sample states by Gibbs sampling"
 
 
 def check_size(units: int, limit: int, instead: str) -> None:
@@ -28,24 +29,16 @@ def check_size(units: int, limit: int, instead: str) -> None:
         )
 
 
-def check_sum_size(units: int) -> None:
-    """Refuse a sum over the states of too many units."""
-    check_size(
-        units,
-        MAX_SUM_UNITS,
-        "estimate log Z by annealed importance sampling, and averages by Gibbs sampling (CD, PCD)",
-    )
-
-
 def states(units: int) -> Array:
     """Every state, one a row: shape (2^units, units)."""
-    check_size(units, MAX_TABLE_UNITS, "sample states by Gibbs sampling, or sum over state_blocks")
+    blocks = ", or sum over state_blocks" if units in range(MAX_SUM_UNITS + 1) else ""
+    check_size(units, MAX_TABLE_UNITS, SAMPLE + blocks)
     return _spell(np.arange(2**units), units)
 
 
 def state_blocks(units: int, rows: int = ROWS) -> Iterator[Array]:
     """The same states, in blocks of shape (rows, units); the last may be shorter."""
-    check_sum_size(units)
+    check_size(units, MAX_SUM_UNITS, SAMPLE)
     total = 2**units
     return (_spell(np.arange(i, min(i + rows, total)), units) for i in range(0, total, rows))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, Statistics
-from .enumeration import check_sum_size, state_blocks, states
+from .enumeration import MAX_SUM_UNITS, check_size, state_blocks, states
 from .general import BoltzmannMachine
 from .rbm import RBM, GaussianRBM
 from .softsums import softplus_sums
@@ -35,7 +35,7 @@ def smaller_layer(model: Model) -> Layer:
 def free_energies(model: Model) -> Iterator[Array]:
     """F for all the states of the smaller layer, in order, in blocks along the last axis."""
     layer = smaller_layer(model)
-    check_sum_size(layer.units)
+    check_size(layer.units, MAX_SUM_UNITS, _without_sums(model))
     if type(model) is not RBM or layer.units < HALF:
         return map(layer.free_energy, state_blocks(layer.units))
     if model.W.ndim > 2:
@@ -43,6 +43,23 @@ def free_energies(model: Model) -> Iterator[Array]:
     if model.M <= model.N:
         return _by_halves(model.W, model.a, model.b)
     return _by_halves(model.W.T, model.b, model.a)
+
+
+def _without_sums(model: Model) -> str:
+    """What a machine of this kind can do when it is too large to sum over."""
+    if isinstance(model, BoltzmannMachine):
+        return "train by Gibbs sampling, with positive=Clamped() and negative=Free()"
+    averages = "averages by Gibbs sampling, with CD() or PCD()"
+    if isinstance(model, GaussianRBM):
+        return (
+            f"use fewer hidden units; or estimate {averages}, and compare rows by "
+            "model.free_energy, which is −log p(x) plus a constant"
+        )
+    each = " on each machine of model.unstack()" * (model.W.ndim > 2)
+    return (
+        "estimate log Z by annealed importance sampling, with "
+        f"ais.estimate_log_partition{each}, and {averages}"
+    )
 
 
 def _by_halves(W: Array, a: Array, b: Array) -> Iterator[Array]:

@@ -106,7 +106,8 @@ class BoltzmannMachine:
 
     def _split(self, x: Array) -> list[Array]:
         """The rows of x, in groups small enough to complete in every way at once."""
-        check_size(self.N, MAX_TABLE_UNITS, "sample the hidden units with sweep(clamped=True)")
+        instead = "sample the hidden units: sweep(s, clamped=True), or to train, positive=Clamped()"
+        check_size(self.N, MAX_TABLE_UNITS, instead)
         return row_blocks(x.reshape(-1, self.M), max(1, 2**14 // 2**self.N))
 
     def _completions(self, x: Array) -> Array:
