@@ -17,7 +17,7 @@ from boltzmann.rbm import RBM
 from boltzmann.tensors import Tensors, as_tensor, bernoulli_source
 from boltzmann.trainer import Trainer
 
-NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU here")
+NO_GPU = pytest.mark.skipif(tensors.as_device(None).type != "cuda", reason="no CUDA GPU here")
 DEVICES = ["cpu", pytest.param("cuda", marks=NO_GPU)]
 BARS = bars_and_stripes(3)
 seeded = settings(max_examples=25, deadline=None, derandomize=True)
@@ -156,7 +156,7 @@ def test_restarts_rescue_persistent_chains_that_cannot_cross_between_clusters():
         models = [fit(data, 8, epochs=150, k=1, seed=seed, **options) for seed in range(3)]
         return np.mean([log_likelihood(model, data) for model in models])
 
-    assert score() > score(persistent=True) + 5
+    assert score() > score(persistent=True, check=False) + 5
 
 
 def test_the_default_rate_falls_with_the_greatest_variance():

@@ -20,6 +20,10 @@ MAX_CLASSES = 100
 MAX_NUMBERS = 10**8  # in one array that a call makes on request: 800 MB
 
 
+class NotFinite(ValueError):
+    """An array holds NaN or infinity."""
+
+
 def check_room(shape: Sequence[int], what: str, fix: str) -> None:
     """Refuse an array of this shape if it is too large, before its memory is taken."""
     if math.prod(shape) > MAX_NUMBERS:
@@ -72,7 +76,7 @@ def as_finite(value: ArrayLike, name: str, fix: str = "drop or fill those entrie
     """An array of floats of any shape, with no NaN or infinity."""
     array = as_floats(value, name)
     if not np.isfinite(array).all():
-        raise ValueError(f"{name} holds NaN or infinity: {fix}")
+        raise NotFinite(f"{name} holds NaN or infinity: {fix}")
     return array
 
 
@@ -88,7 +92,7 @@ def as_integers(value: ArrayLike, name: str) -> Array:
 
 def as_parameter(value: ArrayLike, name: str, shape: tuple[int, ...] | None = None) -> Array:
     """A finite, read-only float64 copy, so that a model cannot change once it is made."""
-    array = np.array(as_finite(value, name, "in training, lower the rate"), dtype=float)
+    array = np.array(as_finite(value, name, "a parameter must be a finite number"), dtype=float)
     if shape is not None and array.shape != shape:
         raise ValueError(f"{name} must have shape {shape} to fit the weights, not {array.shape}")
     array.flags.writeable = False
@@ -123,7 +127,8 @@ def as_rows(
         fix = "divide 0-255 pixels by 255, and other counts by their largest value"
         if low < 0:
             spins = low == -1 and high <= 1
-            fix = "convert ±1 spins with (s + 1) / 2" if spins else "rescale, or use a GaussianRBM"
+            real = "rescale, or use a GaussianRBM, which learning.train fits to any real numbers"
+            fix = "convert ±1 spins with (s + 1) / 2" if spins else real
         raise ValueError(f"{name} must lie in [0, 1], but runs from {low:g} to {high:g}: {fix}")
     if values == "binary" and has_grey(x):
         raise ValueError(f"{name} must hold only 0 and 1: threshold or sample grey values first")

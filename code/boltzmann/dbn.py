@@ -15,7 +15,7 @@ from .distributions import boltzmann_distribution
 from .logistic import bernoulli, sigmoid
 from .rbm import RBM
 from .softsums import softplus_sums
-from .storage import File, load_arrays, save_arrays, shortened
+from .storage import File, load_arrays, save_arrays, shortened, whole
 
 ROWS = 1000  # rows of x taken at a time, to spare memory
 
@@ -147,8 +147,9 @@ class DBN:
         def series(prefix: str) -> list[Array]:
             return [v for name, v in arrays.items() if name.startswith(prefix)]
 
-        p, q = (SigmoidBeliefNet(series(f"{name}W"), series(f"{name}b")) for name in "pq")
-        return cls(p, q, RBM(*(arrays[name] for name in "Wab")))
+        with whole(path):
+            p, q = (SigmoidBeliefNet(series(f"{name}W"), series(f"{name}b")) for name in "pq")
+            return cls(p, q, RBM(*(arrays[name] for name in "Wab")))
 
     def _split(self, rows: Array) -> tuple[Array, Array]:
         """The part of a top parameter that belongs to the code, and the part of the labels."""

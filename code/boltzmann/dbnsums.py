@@ -11,10 +11,12 @@ from . import beliefsums
 from .arrays import Array, as_rows, as_table
 from .beliefsums import log_table
 from .dbn import DBN
+from .divergence import LOWER_RATE, Diverged, check_scores
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
 from .learning import Run, train
 from .logistic import log_sum_exp
 from .phases import Exact
+from .rescue import guarded
 
 INSTEAD = "judge the net by its samples or its errors"
 
@@ -55,9 +57,22 @@ def train_top(net: DBN, data: ArrayLike, **settings: Any) -> Run[Any]:
     if net.classes:
         raise ValueError("this is for nets without label units: train the others with `deep`")
     Q, v = code_distribution(net, data), states(net.top.M)
-    run = train(net.top, v, Exact(), positive=lambda top, *_: top.statistics(v, Q), **settings)
-    nets: list[Any] = [replace(net, top=top) for top in run.models]
-    return replace(run, models=nets)
+
+    def with_nets(run: Run[Any]) -> Run[Any]:
+        return replace(run, models=[replace(net, top=top) for top in run.models])
+
+    check, settings = settings.get("check") in (None, True), settings | {"check": False}
+    try:
+        tops = train(net.top, v, Exact(), positive=lambda top, *_: top.statistics(v, Q), **settings)
+    except (Diverged, KeyboardInterrupt) as error:
+        if hasattr(error, "run"):
+            error.run = with_nets(error.run)
+        raise
+    run, x = with_nets(tops), as_table(data, net.M)
+    if check:
+        with guarded(lambda: run):
+            check_scores(bound(net, x).mean(), bound(run.model, x).mean(), x, LOWER_RATE)
+    return run
 
 
 def _tables(net: DBN, x: Array) -> list[tuple[Array, Array]]:

@@ -12,23 +12,17 @@ from tqdm import tqdm
 from . import defaults
 from .arrays import Array, as_count
 from .checkpoints import Checkpoint
+from .divergence import diverged
 from .products import threads_for
 from .tensors import Draw, bernoulli_source
 
 MAX_WEIGHT = 100  # a unit is certain, to float32, at an input of 17
 
 
-class Diverged(ValueError):
-    """Training made the machine worse instead of better."""
-
-    def __init__(self, sign: str) -> None:
-        super().__init__(f"training diverged: {sign}. Lower the rate or the momentum.")
-
-
-def check_weights(W: Tensor, start: Array, rate: float, epoch: int) -> None:
+def check_weights(W: Tensor, start: Array, epoch: int, fix: str) -> None:
     """Stop a run whose weights have grown out of all proportion."""
     if not (largest := float(W.abs().max())) <= MAX_WEIGHT + np.abs(start).max():
-        raise Diverged(f"at rate {rate:g} a weight was {largest:.3g} by epoch {epoch}")
+        raise diverged(f"a weight was {largest:.3g} by epoch {epoch}", fix)
 
 
 def schedule(rows: int, batch_size: int, epochs: int | None) -> tuple[int, int]:
@@ -57,7 +51,6 @@ class Epochs(NamedTuple):
     rows: int
     batches: int
     weights: int
-    seed: int
     device: torch.device
 
     def run(
@@ -74,9 +67,9 @@ class Epochs(NamedTuple):
             trainer.restore(state)
         updates = self.number * batches
         bar = tqdm(total=updates, initial=done * batches, unit=" updates", disable=not progress)
-        with threads_for(self.rows // batches * self.weights), saved, bar:
+        with threads_for(self.rows // batches * self.weights), bar:
             for epoch in range(done, self.number):
-                rng = np.random.default_rng([self.seed, epoch])  # so that any epoch can resume
+                rng = np.random.default_rng([saved.seed, epoch])  # so that any epoch can resume
                 order, draw = rng.permutation(self.rows), bernoulli_source(rng, self.device)
                 with torch.inference_mode():  # spares each operation the bookkeeping for autograd
                     for t, rows in enumerate(np.array_split(order, batches), epoch * batches):

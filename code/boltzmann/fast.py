@@ -12,14 +12,20 @@ from numpy.typing import ArrayLike
 from . import defaults
 from .arrays import Array, Seed, as_count, as_number, as_table, check_room, has_grey
 from .blocks import column_sums
-from .checkpoints import Checkpoint
-from .epochs import Diverged, Epochs, check_weights, schedule
+from .checkpoints import Checkpoint, left_to_chance
+from .divergence import Diverged, binary_rows, check_machine, diverged
+from .epochs import Epochs, check_weights, schedule
 from .logistic import bernoulli
 from .pseudolikelihood import pseudo_log_likelihood
 from .rbm import RBM
+from .rescue import handing_over
 from .storage import File
 from .tensors import Draw, Tensors, as_device, as_tensor
 from .trainer import Trainer, as_rule
+
+__all__ = ["Diverged", "fit"]
+
+CLUSTERS = ", or for data in distant clusters use learning.train with phases.Tempered()"
 
 
 def fit(
@@ -36,6 +42,7 @@ def fit(
     momentum: float = 0.0,
     weight_decay: float | None = None,
     start: RBM | None = None,
+    check: bool = True,
     seed: Seed = 0,
     device: str | torch.device | None = None,
     progress: bool = True,
@@ -56,8 +63,9 @@ def fit(
     momentum: the share of each step that is added to the next.
     weight_decay: c in the penalty c ΣW² / 2 on the mean log-likelihood.
     start: a machine to go on from, in place of `RBM.from_base_rates`.
+    check: raise `Diverged` if the likelihood ends clearly lower than it began.
     seed: the same seed gives the same machine, on the same hardware and number of threads.
-    device: a CUDA GPU by default if there is one, and else the CPU.
+    device: a CUDA GPU by default if there is one that works, and else the CPU.
     checkpoint: a file to keep the run's state in. The same call resumes from it, exactly.
     after_epoch: called with the number of epochs done and the machine so far.
     """
@@ -74,22 +82,36 @@ def fit(
     start = _as_start(start, data, as_count(n_hidden, "n_hidden"), rng)
 
     mu = as_tensor(column_sums(data) / len(data), device)
-    trainer = Trainer(Tensors.of(start, device), mu, *rule)
-    arrays, run = (given, start.W, start.a, start.b), (root, epochs, batches, rate, falling, *rule)
-    saved = Checkpoint(checkpoint, arrays, run)
+    trainer = Trainer(Tensors.of(start, device), mu, **rule)
+    arrays = {"data": given, "start.W": start.W, "start.a": start.a, "start.b": start.b}
+    run = {"seed": root, "epochs": epochs, "batches": batches, "rate": rate, "falling": falling}
+    saved = Checkpoint(checkpoint, arrays, run | rule, left_to_chance(seed, "start.W"))
+    fix = f"Lower the rate from {rate:g}" + ", or the momentum" * (momentum > 0)
 
     def step(rows: Array, done: float, draw: Draw) -> None:
-        x = torch.from_numpy(data.take(rows, axis=0)).to(device)
-        trainer.update(draw(x.float()) if grey else x, rate * (1 - done) if falling else rate, draw)
+        batch = data.take(rows, axis=0)
+        x = draw(as_tensor(batch, device)) if grey else torch.from_numpy(batch).to(device)
+        trainer.update(x, rate * (1 - done) if falling else rate, draw)
 
     def after(epoch: int) -> None:
-        check_weights(trainer.model.W, start.W, rate, epoch)
+        check_weights(trainer.model.W, start.W, epoch, fix)
         if after_epoch:
             after_epoch(epoch, trainer.model.rbm())
 
-    loop = Epochs(epochs, len(data), batches, start.W.size, root, device)
-    loop.run(trainer, step, after, saved, progress)
-    return _no_worse(trainer.model.rbm(), start, data)
+    loop = Epochs(epochs, len(data), batches, start.W.size, device)
+    with handing_over(lambda: trainer.model.rbm()), saved:
+        loop.run(trainer, step, after, saved, progress)
+        model = trainer.model.rbm()
+        _check_conditionals(model, start, data, fix)
+        if check:
+            check_machine(
+                start,
+                model,
+                binary_rows(data) if grey else data,
+                fix + CLUSTERS,
+                rule["weight_decay"],
+            )
+    return model
 
 
 def _as_start(start: RBM | None, data: Array, N: int, rng: np.random.Generator) -> RBM:
@@ -102,10 +124,10 @@ def _as_start(start: RBM | None, data: Array, N: int, rng: np.random.Generator) 
     return start
 
 
-def _no_worse(model: RBM, start: RBM, data: Array) -> RBM:
+def _check_conditionals(model: RBM, start: RBM, data: Array, fix: str) -> None:
     """Weights can stay finite and still be nonsense, so try them on a few rows of the data."""
     x = bernoulli(defaults.some_rows(data, 16), np.random.default_rng(0))
     before, after = (pseudo_log_likelihood(machine, x).mean() for machine in (start, model))
     if after < 1.5 * before - 1:
-        raise Diverged(f"the pseudo-likelihood of the data fell from {before:.1f} to {after:.1f}")
-    return model
+        sign = f"the pseudo-likelihood of the data fell from {before:.1f} to {after:.1f}"
+        raise diverged(sign, fix)

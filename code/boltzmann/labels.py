@@ -17,7 +17,9 @@ def one_of(scores: Tensor, draw: Callable[[Tensor], Tensor]) -> Tensor:
     Each label tosses a coin for its share of the probability that the earlier ones have left,
     and the first to succeed is on.
     """
-    coins = draw((scores - scores.flip(1).logcumsumexp(1).flip(1)).exp_())
+    here = scores.cpu() if scores.is_mps else scores  # older PyTorch has no logcumsumexp on MPS
+    left = here.flip(1).logcumsumexp(1).flip(1).to(scores.device)
+    coins = draw((scores - left).exp_())
     return coins.mul_(coins.cumsum(1) == 1)
 
 

@@ -6,18 +6,31 @@ A gradient is a dictionary with one array for each parameter, and points uphill.
 from collections.abc import Callable, Collection, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Seed, Statistics, as_count, as_number, as_table, check_room
 from .blockgibbs import conditional_tables
+from .divergence import LOWER_RATE, check_machine
+from .divergence import Diverged as Diverged
 from .enumeration import histogram, states
 from .general import BoltzmannMachine
 from .likelihood import Model
-from .phases import Phase, model_statistics
+from .phases import (
+    CD,
+    PCD,
+    Clamped,
+    Exact,
+    Free,
+    Phase,
+    Tempered,
+    data_statistics,
+    model_statistics,
+)
 from .rbm import RBM, GaussianRBM
+from .rescue import guarded
 
 Machine = TypeVar("Machine", RBM, GaussianRBM, BoltzmannMachine)
 FAR = 100  # data so many widths from a Gaussian machine, and at least so far, were not scaled
@@ -93,6 +106,27 @@ class Run(Generic[Machine]):
         return self.models[-1]
 
 
+class _History:
+    """The first model of a run of so many `updates`, its latest, and evenly spaced `snapshots`."""
+
+    def __init__(self, model: Any, negative: Phase, updates: int, snapshots: int) -> None:
+        self.wanted = {updates * i // snapshots for i in range(as_count(snapshots, "snapshots"))}
+        self.start, self.negative = model, negative
+        self.kept, self.latest = {0: model}, (0, model)
+
+    def add(self, model: Any) -> None:
+        """Note the model after one more update."""
+        done = self.latest[0] + 1
+        self.latest = done, model
+        if done in self.wanted:
+            self.kept[done] = model
+
+    def run(self) -> Run[Any]:
+        """The run so far."""
+        models = self.kept | dict([self.latest])
+        return Run(list(models), list(models.values()), self.negative)
+
+
 def train(
     model: Machine,
     data: ArrayLike,
@@ -102,10 +136,11 @@ def train(
     rate: float,
     falling: bool = False,
     batch_size: int | None = None,
-    positive: Phase = lambda model, batch, rng: model.statistics(batch),
+    positive: Phase = data_statistics,
     optimiser: Callable[[Statistics], Statistics] = lambda gradient: gradient,
     frozen: Collection[str] = (),
     snapshots: int = 20,
+    check: bool | None = False,
     rng: Seed = None,
 ) -> Run[Machine]:
     """Gradient ascent from `model` on `data`, (n, M), with `negative` as the negative phase.
@@ -116,18 +151,22 @@ def train(
     optimiser: turns the gradient into a direction, as `Adam()` does.
     frozen: the names of parameters to leave alone, such as "log_sigma".
     snapshots: how many evenly spaced machines to keep, besides the first.
+    check: raise `Diverged` if the likelihood ends clearly lower than it began. By default
+        it does, unless a phase is a function of your own, which may have another aim.
     """
     positive, negative, optimiser = deepcopy((positive, negative, optimiser))  # they keep state
     rng, sizes = np.random.default_rng(rng), _schedule(updates, rate, falling)
-    keep = {updates * i // snapshots for i in range(as_count(snapshots, "snapshots") + 1)}
-    models, batches = [model], minibatches(_as_data(model, data), batch_size, rng)
-    for done, size in enumerate(sizes, start=1):
-        batch = next(batches)
-        gradient = difference(positive(model, batch, rng), negative(model, batch, rng))
-        model = model.moved(_step(optimiser(gradient), size, frozen))
-        if done in keep:
-            models.append(model)
-    return Run(sorted(keep), models, negative)
+    data, history = _as_data(model, data), _History(model, negative, updates, snapshots)
+    batches = minibatches(data, batch_size, rng)
+    with guarded(history.run):  # at Ctrl-C, the error carries the run so far
+        for size in sizes:
+            batch = next(batches)
+            gradient = difference(positive(model, batch, rng), negative(model, batch, rng))
+            model = model.moved(_step(optimiser(gradient), size, frozen))
+            history.add(model)
+        if check or (check is None and _are_standard(model, positive, negative)):
+            check_machine(history.start, model, data, LOWER_RATE)
+    return history.run()
 
 
 def minibatches(data: Array, size: int | None, rng: np.random.Generator) -> Iterator[Array]:
@@ -152,6 +191,13 @@ def _as_data(model: Model, data: ArrayLike) -> Array:
             "standardise each column, or divide 0-255 pixels by 255"
         )
     return data
+
+
+def _are_standard(model: Model, positive: Phase, negative: Phase) -> bool:
+    """Whether all are the package's own, and so are meant to raise the likelihood."""
+    known = Exact | CD | PCD | Tempered | Clamped | Free
+    usual = positive is data_statistics or isinstance(positive, known)
+    return usual and isinstance(negative, known) and isinstance(model, Model)
 
 
 def _schedule(updates: int, rate: float, falling: bool) -> Array:

@@ -20,6 +20,11 @@ from .rbm import RBM, GaussianRBM
 Phase = Callable[[Any, Array, Generator], Statistics]
 
 
+def data_statistics(model: Model, batch: Array, rng: Generator) -> Statistics:
+    """The usual positive phase: ⟨−∇E⟩ with x held at the batch, and h summed out exactly."""
+    return model.statistics(batch)
+
+
 def model_statistics(model: Model) -> Statistics:
     """⟨−∇E⟩ under the model itself, summed exactly over its smaller layer."""
     layer = smaller_layer(model)
@@ -132,11 +137,13 @@ def _with_random_hidden(model: BoltzmannMachine, x: Array, rng: Generator) -> Ar
 
 def _sweeps(phase: CD | PCD | Tempered | Clamped | Free, model: Model) -> int:
     """The phase's number of sweeps, once it is known to suit the model."""
-    suits = {RBM: [CD, PCD, Tempered], GaussianRBM: [CD, PCD], BoltzmannMachine: [Clamped, Free]}
-    for machine, phases in suits.items():
-        if isinstance(model, machine) and not isinstance(phase, tuple(phases)):
-            raise ValueError(
-                f"{type(phase).__name__} does not work with {machine.__name__}: "
-                f"use one of {', '.join(kind.__name__ for kind in phases)}"
-            )
+    suits = {
+        RBM: (CD | PCD | Tempered, "negative=CD(), PCD() or Tempered(), and no positive phase"),
+        GaussianRBM: (CD | PCD, "negative=CD() or PCD(), and no positive phase"),
+        BoltzmannMachine: (Clamped | Free, "positive=Clamped() and negative=Free()"),
+    }
+    for machine, (phases, fix) in suits.items():
+        if isinstance(model, machine) and not isinstance(phase, phases):
+            name = type(phase).__name__
+            raise ValueError(f"{name} does not work with {machine.__name__}: pass {fix}")
     return as_count(phase.k, "k")

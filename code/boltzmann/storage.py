@@ -1,11 +1,12 @@
 """Save arrays and models as `.npz` files: versioned, free of pickles, and written atomically."""
 
 import os
+import tempfile
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -20,24 +21,45 @@ File = str | os.PathLike[str]
 Model = TypeVar("Model")
 
 
+def as_path(path: File) -> Path:
+    """The absolute path, with a leading ~ read as the home folder."""
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's own refuses "~a.npz")
+
+
+def temporary_path(suffix: str = "") -> Path:
+    """An unused name in the folder for temporary files."""
+    return Path(tempfile.gettempdir(), f"rbm-{uuid.uuid4().hex}{suffix}")
+
+
 @contextmanager
 def replacing(path: File) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole. Until then the old one stands."""
-    path = Path(path).resolve()
+    """A file that takes the place of `path` once it is whole. Until then the old one stands.
+
+    A process that is killed leaves its draft behind, and the next write to `path` removes it.
+    """
+    path = as_path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    prefix = f".{zlib.crc32(os.fsencode(path.name)):08x}"
+    earlier = list(path.parent.glob(f"{prefix}-*.part"))
+    draft = path.with_name(f"{prefix}-{uuid.uuid4().hex}.part")
     try:
         with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except FileNotFoundError:  # a later write to this path has overtaken ours, and it stands
+            path.stat()
     finally:
         draft.unlink(missing_ok=True)
+    for old in earlier:
+        with suppress(OSError):
+            old.unlink()
 
 
 def save_arrays(path: File, kind: str, arrays: Mapping[str, ArrayLike]) -> None:
-    """Write named arrays to exactly `path`, marked with the `kind` of thing that they make up."""
+    """Write named arrays to `path`, with no suffix added, marked as a thing of this `kind`."""
     content: dict[str, Any] = {"format_version": FORMAT_VERSION, "kind": kind, **arrays}
     # Not np.savez, which can refuse pickles and close a failed file only from NumPy 2.2.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -49,7 +71,7 @@ def save_arrays(path: File, kind: str, arrays: Mapping[str, ArrayLike]) -> None:
 def load_arrays(path: File, kind: str) -> dict[str, Array]:
     """Read what `save_arrays` wrote. Any other file gets a ValueError that says what is wrong."""
     damage = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
-    with Path(path).open("rb") as file:
+    with as_path(path).open("rb") as file:
         try:
             if broken := zipfile.ZipFile(file).testzip():
                 raise ValueError(f"the checksum of {broken} is wrong")
@@ -87,7 +109,14 @@ def save_model(path: File, model: Any) -> None:
 def load_model(path: File, cls: type[Model]) -> Model:
     """Read a model of class `cls` that `save_model` wrote."""
     arrays = load_arrays(path, cls.__name__)
-    try:
+    with whole(path):
         return cls(**{name: v if v.ndim else v.item() for name, v in arrays.items()})
-    except (TypeError, ValueError) as error:
+
+
+@contextmanager
+def whole(path: File) -> Iterator[None]:
+    """Blame the file at `path` if its arrays do not make up a model."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {error}") from error

@@ -1,5 +1,6 @@
 """An RBM as float32 PyTorch tensors: its sampler and its gradient, by hand (Section 14.7)."""
 
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
@@ -18,13 +19,33 @@ Draw = Callable[[Tensor], Tensor]  # from probabilities to zeros and ones
 
 
 def as_device(device: str | torch.device | None) -> torch.device:
-    """The named device, checked. None picks a CUDA GPU if there is one, and else the CPU."""
-    try:
-        chosen = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        torch.zeros(1, device=chosen)
-    except (RuntimeError, AssertionError, TypeError) as error:
-        raise ValueError(f'device {device!r} is not available here; try "cpu": {error}') from error
-    return chosen
+    """The named device, checked. None picks a CUDA GPU if one works, and else the CPU."""
+    if device is None:
+        return torch.device("cpu" if _fault("cuda") else "cuda")
+    if fault := _fault(device):
+        raise ValueError(f'device {device!r} is not available here; use device="cpu": {fault}')
+    return torch.device(device)
+
+
+def _fault(device: str | torch.device) -> str:
+    """Why the trainers cannot use this device, or "" if they can.
+
+    A card that this PyTorch was not built for counts as available and holds tensors. It fails
+    only when it computes, so try that. What PyTorch warns of meanwhile becomes part of the reason.
+    """
+    with warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always")
+        try:
+            chosen = torch.device(device)
+            if chosen.type == "cuda" and not torch.cuda.is_available():
+                raise RuntimeError("PyTorch finds no CUDA GPU")
+            if chosen.type != "cpu":
+                p = torch.ones(2, 2, device=chosen)
+                draw = bernoulli_source(np.random.default_rng(0), chosen)
+                draw((p @ p).sigmoid()).sum().item()
+        except Exception as error:  # each backend has errors of its own
+            return " ".join([repr(error), *(str(warning.message) for warning in heard)])
+    return ""
 
 
 def as_tensor(array: ArrayLike, device: torch.device | str = "cpu") -> Tensor:

@@ -1,6 +1,7 @@
 """What `fast.fit` does with each batch, and all that it must remember between batches."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,10 +16,11 @@ SLIDE = 0.01  # how far the hidden offset λ moves toward each batch's mean
 
 def as_rule(
     k: int, persistent: float, centred: bool, momentum: float, weight_decay: float
-) -> tuple[int, float, bool, float, float]:
+) -> dict[str, Any]:
     """The settings of a `Trainer`, in its order, with k, `persistent` and the decay checked."""
     persistent = persistent if persistent in (0, 1) else as_number(persistent, "persistent", 1)
-    return as_count(k, "k"), persistent, centred, momentum, as_number(weight_decay, "weight_decay")
+    rule = {"k": as_count(k, "k"), "persistent": persistent, "centred": centred}
+    return rule | {"momentum": momentum, "weight_decay": as_number(weight_decay, "weight_decay")}
 
 
 @dataclass

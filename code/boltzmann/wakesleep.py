@@ -11,10 +11,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, Statistics, as_rows
+from .arrays import Array, Seed, Statistics, as_rows, as_table
 from .beliefnet import SigmoidBeliefNet
 from .beliefsums import exact_gradient, hidden_states
+from .divergence import LOWER_RATE, belief_score, binary_rows, check_scores
 from .learning import Run, train
+from .rescue import guarded
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,18 @@ def _climb(
     model: Any, data: ArrayLike, rule: Callable[..., Statistics], settings: dict[str, Any]
 ) -> Run[Any]:
     """A directed model has no Z, so its negative phase is zero for every parameter."""
-    return train(
+    check, settings = settings.get("check") in (None, True), settings | {"check": False}
+    run = train(
         model, data, lambda *_: defaultdict(lambda: np.zeros(())), positive=rule, **settings
     )
+    if check:
+        x = binary_rows(as_table(data, model.M))
+        with guarded(lambda: run):
+            check_scores(_score(model, x), _score(run.model, x), x, LOWER_RATE)
+    return run
+
+
+def _score(model: SigmoidBeliefNet | HelmholtzMachine, x: Array) -> float:
+    if isinstance(model, HelmholtzMachine):
+        return belief_score(model.p, model.q, x)
+    return belief_score(model, None, x)

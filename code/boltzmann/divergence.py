@@ -1,0 +1,123 @@
+"""Tell whether training has left a model worse than it began."""
+
+import numpy as np
+
+from .arrays import Array
+from .beliefnet import SigmoidBeliefNet
+from .beliefsums import log_likelihood
+from .dbn import DBN
+from .defaults import some_rows
+from .freeenergies import Model
+from .logistic import bernoulli, log_sum_exp
+from .meanfield import rough_log_likelihood, unit_entropy
+from .rbm import RBM, GaussianRBM
+
+ROWS = 1000  # of the data, at most, to compare two models on
+SMALL = 10  # units in a directed layer whose states are quick to sum over
+
+# Noisy steps cost a little even at a maximum. In nats, a run may lose NOISE, PER_UNIT for each
+# visible unit, and a SHARE of what its start had gained over independent units.
+NOISE, PER_UNIT, SHARE = 0.2, 0.01, 0.2
+
+LOWER_RATE = "Lower the rate"
+
+
+class Diverged(ValueError):
+    """Training made the model worse instead of better.
+
+    A NumPy trainer leaves the run so far in `.run`, and a PyTorch trainer its model in `.model`.
+    """
+
+
+def diverged(sign: str, fix: str) -> Diverged:
+    """The error for a run that shows this `sign`."""
+    return Diverged(f"training diverged: {sign}. {fix}.")
+
+
+def check_fall(
+    what: str, before: float, after: float, independent: float, units: int, fix: str
+) -> None:
+    """Raise `Diverged` if a mean log-probability of so many `units` fell by more than noise."""
+    if not after >= before - NOISE - PER_UNIT * units - SHARE * max(before - independent, 0):
+        sign = f"{what} fell from {before:.4g} to {after:.4g}"
+        raise diverged(sign, f"{fix}, or pass check=False to have the worse model all the same")
+
+
+def check_machine(start: Model, end: Model, x: Array, fix: str, decay: float = 0) -> None:
+    """Compare two machines, or each pair of two stacks, on the data x, (n, M).
+
+    decay: the run's weight decay. What it saved in the penalty, it may lose in likelihood.
+    """
+    x = some_rows(x, ROWS)
+    independent = -unit_entropy(x.mean(axis=0))
+    if isinstance(start, GaussianRBM):
+        width = np.maximum(x.std(axis=0), np.minimum(start.sigma, start.floor))
+        independent = -np.log(np.sqrt(2 * np.pi * np.e) * width).sum()
+    pairs: dict[str, tuple[Model, Model]] = {"": (start, end)}
+    if isinstance(start, RBM) and isinstance(end, RBM) and start.W.ndim > 2:
+        machines = enumerate(zip(start.unstack(), end.unstack(), strict=True))
+        pairs = {f" under machine {i} of the stack": pair for i, pair in machines}
+    for which, (first, last) in pairs.items():
+        before, after = rough_log_likelihood(first, x), rough_log_likelihood(last, x)
+        if isinstance(first, RBM) and isinstance(last, RBM):
+            after += max(decay / 2 * ((first.W**2).sum() - (last.W**2).sum()), 0)
+        what = f"the log-likelihood of the data{which}"
+        check_fall(what, before, after, float(independent), start.M, fix)
+
+
+def binary_rows(data: Array) -> Array:
+    """Rows of the data, (n, M), to compare on, with grey values sampled: the same every time."""
+    return bernoulli(_rows(data), np.random.default_rng(1))
+
+
+def check_scores(before: float, after: float, x: Array, fix: str) -> None:
+    """`check_fall`, for two nets' log-likelihoods of the binary rows x, or bounds on them."""
+    independent = -float(unit_entropy(x.mean(axis=0)))
+    what = "the log-likelihood (or its bound) of the data"
+    check_fall(what, before, after, independent, x.shape[1], fix)
+
+
+def belief_score(p: SigmoidBeliefNet, q: SigmoidBeliefNet | None, x: Array) -> float:
+    """The mean log p(x) over the rows of x, or for a large net its bound under the guesses of q."""
+    if q is None or max(p.sizes[1:]) <= SMALL:
+        return float(log_likelihood(p, x).mean())
+    s, below = _pass_up(p, q, x)
+    return below + float(p.log_factors(s)[-1].mean())
+
+
+def check_deep(start: DBN, end: DBN, data: Array, y: Array, fix: str) -> None:
+    """Compare two nets on the data, (n, M), and on their one-of-K labels y, (n, K), if any."""
+    x, y = binary_rows(data), _rows(y)
+    if start.classes:
+        before, after = (_label_score(net, _rows(data), y) for net in (start, end))
+        guessing = float(np.log(y @ y.mean(axis=0)).mean())
+        check_fall("the log-probability of the labels", before, after, guessing, 1, fix)
+    check_scores(_deep_score(start, x, y), _deep_score(end, x, y), x, fix)
+
+
+def _rows(data: Array) -> Array:
+    """About `ROWS` rows. Few are repeated, which averages out what is sampled for each."""
+    return np.tile(some_rows(data, ROWS), (max(1, ROWS // len(data)), 1))
+
+
+def _pass_up(p: SigmoidBeliefNet, q: SigmoidBeliefNet, x: Array) -> tuple[list[Array], float]:
+    """States that q draws above x, and the mean of log p − log q, but for the top layer's prior."""
+    s = q.sample_below(x, 0)[::-1]
+    return s, float((p.log_factors(s)[:-1] - q.log_factors(s[::-1])[:-1]).sum(axis=0).mean())
+
+
+def _label_score(net: DBN, x: Array, y: Array) -> float:
+    F = net.label_free_energies(net.code(x))
+    return float((-(F * y).sum(axis=1) - log_sum_exp(-F)).mean())
+
+
+def _deep_score(net: DBN, x: Array, y: Array) -> float:
+    """The variational bound on log p(x), or with labels on log p(x | y)."""
+    s, score = _pass_up(net.p, net.q, x)
+    if not net.classes:
+        return score + rough_log_likelihood(net.top, s[-1])
+    W, a, b, V = net.top.W, net.top.a, net.top.b, net.p.sizes[-1]
+    for label in np.flatnonzero(y.any(axis=0)):
+        held, v = RBM(W[:V], a[:V], b + W[V + label]), s[-1][y[:, label] == 1]
+        score += len(v) / len(x) * rough_log_likelihood(held, v)
+    return score
