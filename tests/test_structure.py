@@ -10,7 +10,8 @@ from package import FILES, imports, public_definitions
 
 # A module may import from its own layer and from those below. Any not named is in the middle.
 FOUNDATIONS = (
-    "arrays blocks logistic palette storage enumeration distributions markov kernels softsums"
+    "arrays blocks logistic palette storage enumeration distributions markov kernels softsums "
+    "autocorrelation"
 )
 MODELS = "rbm gaussian general beliefnet dbn bayesnet"
 SHOWING = "plots graphs display demos checks"

@@ -1,10 +1,11 @@
 """Error bars for averages along Markov chains, estimated from the chains (Section 14.3).
 
 `series` holds an observable at each step: shape (steps,), or a table of several independent
-chains, with `axis` saying which way time runs. Discard the burn-in first. Several chains
-are safer than one, which cannot know about a mode that it has never visited.
+chains, with `axis` saying which way time runs. Discard the burn-in first. The chains are compared
+with each other, so start them far apart: a mode that none has visited leaves no trace in them.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from numpy.typing import ArrayLike
 from .arrays import Array, as_rows
 
 MIN_TIMES = 50  # chains shorter than this many autocorrelation times underestimate τ
+SUSPECT, CERTAIN = 3.1, 4.5  # standard deviations; chance passes them once in 1,000 and in 300,000
+UNSEEN = 4  # an event that is due four times in a run fails to turn up in under 2% of runs
 
 
 class Estimate(NamedTuple):
@@ -37,29 +40,87 @@ def autocorrelation(series: ArrayLike, axis: int | None = None) -> Array:
 
 
 def autocorrelation_time(series: ArrayLike, axis: int | None = None) -> float:
-    """τ = 1 + 2 Σ ρ(t), summed until noise takes over.
+    """τ = 1 + 2 Σ ρ(t), summed until noise takes over, and checked against batch means.
 
     For a reversible chain each pair ρ(2m) + ρ(2m + 1) is positive, so the sum stops at the
-    first pair that is not (Geyer's rule).
+    first pair that is not (Geyer's rule). That overlooks a slow, faint tail of ρ, which shows
+    instead as chains, or long batches of steps, that differ by more than τ allows.
     """
-    rho = autocorrelation(series, axis)
-    pairs = rho[:-1:2] + rho[1::2]
-    tau = float(2 * pairs[np.logical_and.accumulate(pairs > 0)].sum() - 1)
-    if len(rho) < MIN_TIMES * max(tau, 1):
+    f = _as_series(series, axis)
+    tau = _summed(f)
+    if len(f) < MIN_TIMES * max(tau, 1):
         raise ValueError(
-            f"{len(rho)} steps are too few to measure an autocorrelation time that is "
+            f"{len(f)} steps are too few to measure an autocorrelation time that is "
             f"{max(tau, 1):.0f} or more: run each chain for over {MIN_TIMES} times as long as that"
         )
     if tau <= 0:
         raise ValueError("the series alternates too regularly to measure: keep every second step")
-    return tau
+    return _checked(tau, f)
 
 
 def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
-    """The mean of the series, with the standard error √(τ var / n)."""
+    """The mean of the series, with the standard error √(τ var / n).
+
+    A mean that rests on k rare excursions has a skewness of about 1 / √k, and its error bar is
+    shortest just when the run has had too few. So the bar allows for four more.
+    """
     f = _as_series(series, axis)
     tau = autocorrelation_time(f, axis=0)
-    return Estimate(float(f.mean()), float(np.sqrt(tau * f.var() / f.size)), tau)
+    n, skewness = f.size / tau, np.mean(((f - f.mean()) / f.std()) ** 3)
+    variance = f.var() / n * (1 + UNSEEN * skewness**2 / n)
+    return Estimate(float(f.mean()), float(np.sqrt(variance)), tau)
+
+
+def _summed(f: Array) -> float:
+    rho = autocorrelation(f, axis=0)
+    pairs = rho[:-1:2] + rho[1::2]
+    return float(2 * pairs[np.logical_and.accumulate(pairs > 0)].sum() - 1)
+
+
+def _checked(tau: float, f: Array) -> float:
+    """τ, or more if batch means show more. Refuses if the run is too short for what they show."""
+    batches = list(_long_batches(f))
+    found = np.array([_batch_time(means, f) for means in batches])
+    degrees, suspected = np.array([means.size - 1 for means in batches]), 0
+    if _surprise(found / tau, degrees).max() > SUSPECT:
+        short = _batch_means(f, min(len(f), 10 * MIN_TIMES))  # these lift the tail out of the noise
+        tau, suspected = max(tau, _summed(short) * _batch_time(short, f)), found.max()
+    ratio = found / max(tau, 1)
+    unexplained = (ratio > 1.5) & (_surprise(ratio, degrees) > CERTAIN)
+    outlasts_a_batch = tau > 2.5 * max(_batch_time(_batch_means(f, MIN_TIMES), f), 1)
+    if unexplained.any() or outlasts_a_batch:
+        raise ValueError(
+            f"{len(f)} steps are too few: the chains, or long stretches of them, disagree about "
+            "the mean. Discard more burn-in and run for longer, or use a sampler that mixes "
+            "faster, such as parallel tempering. Give each chain its own random numbers"
+        )
+    return float(max(tau, suspected))
+
+
+def _long_batches(f: Array) -> Iterator[Array]:
+    """The means of whole chains, of their halves and so on: apart, and pooled over the chains."""
+    for batches in {1, 2, 4, 8, 16, MIN_TIMES, min(len(f) // MIN_TIMES, 10 * MIN_TIMES)}:
+        means = _batch_means(f, batches)
+        yield from (m for m in (means, means.mean(axis=1)) if m.size > 1)
+
+
+def _batch_means(f: Array, batches: int) -> Array:
+    """Cut each chain into batches of equal length: (steps, chains) → (batches, chains)."""
+    return f[: len(f) - len(f) % batches].reshape(batches, -1, f.shape[1]).mean(axis=1)
+
+
+def _batch_time(means: Array, f: Array) -> float:
+    """The τ that explains the scatter of the means: that of n values has the variance τ var / n."""
+    return float(f.size / means.size * means.var(ddof=1) / f.var())
+
+
+def _surprise(ratio: Array, degrees: Array) -> Array:
+    """How many standard deviations a sample variance lies above the true one, given their ratio.
+
+    The cube root of that ratio is very nearly normal.
+    """
+    variance = 2 / (9 * degrees)
+    return (np.cbrt(ratio) - 1 + variance) / np.sqrt(variance)
 
 
 def _as_series(series: ArrayLike, axis: int | None) -> Array:
