@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, as_count
-
-UNSEEN = 4  # an event that is due four times in a run fails to turn up in under 2% of runs
+from ..autocorrelation import UNSEEN
 
 
 class Posterior(NamedTuple):

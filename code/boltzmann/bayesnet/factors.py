@@ -5,7 +5,7 @@ This is variable elimination. All tables hold logarithms, so that nothing underf
 
 from collections.abc import Collection, Iterable, Sequence
 from heapq import heappop, heappush
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +56,18 @@ def multiply(factors: Sequence[Factor]) -> Factor:
 
 
 def eliminate(
-    factors: Sequence[Factor], keep: Collection[str] = (), by: np.ufunc = np.logaddexp
-) -> tuple[Factor, list[tuple[str, Factor]]]:
+    factors: Sequence[Factor],
+    keep: Collection[str] = (),
+    by: np.ufunc = np.logaddexp,
+    widest: float = inf,
+) -> tuple[Factor, list[tuple[str, list[Factor]]]]:
     """Remove all names but `keep` from the product: sum over them, or maximise `by=np.maximum`.
 
-    Returns what is left, and each name in turn with the table from which it was removed.
+    Returns what is left, and each name in turn with the factors from which it was removed.
+    widest: a product of more entries is split into parts, and the name removed from each apart.
+        This is mini-bucket elimination. It is only approximate, but affordable on any graph.
     """
-    turn = {name: i for i, name in enumerate(_order(factors, keep))}
+    turn = {name: i for i, name in enumerate(_order(factors, keep, exact=widest == inf))}
     waiting: list[list[Factor]] = [[] for _ in range(len(turn) + 1)]  # the last wait to the end
 
     def queue(factor: Factor) -> None:
@@ -71,17 +76,33 @@ def eliminate(
 
     for factor in factors:
         queue(factor)
-    steps = []
     for name, i in turn.items():
-        table = multiply(waiting[i])
-        rest = tuple(other for other in table.names if other != name)
-        queue(Factor(rest, np.asarray(by.reduce(table.log, axis=table.names.index(name)))))
-        steps.append((name, table))
-    return multiply(waiting[-1]), steps
+        for table in map(multiply, _parts(waiting[i], widest)):
+            rest = tuple(other for other in table.names if other != name)
+            queue(Factor(rest, np.asarray(by.reduce(table.log, axis=table.names.index(name)))))
+    return multiply(waiting[-1]), list(zip(turn, waiting, strict=False))
 
 
-def _order(factors: Sequence[Factor], keep: Collection[str]) -> list[str]:
-    """Always remove next the name whose table is smallest. Refuses before any is computed."""
+def _parts(factors: list[Factor], widest: float) -> list[list[Factor]]:
+    """Group the factors into products that are no wider than allowed, or than a single factor.
+
+    Those that vary most are placed first, so that the weak ones are those that are set apart.
+    """
+    if prod(_sizes(factors).values()) <= widest:
+        return [factors]
+    parts: list[list[Factor]] = []
+    for factor in sorted(factors, key=lambda f: np.exp(f.log.min() - max(f.log.max(), -1e300))):
+        for part in parts:
+            if prod(_sizes([*part, factor]).values()) <= max(widest, prod(_sizes(part).values())):
+                part.append(factor)
+                break
+        else:
+            parts.append([factor])
+    return parts
+
+
+def _order(factors: Sequence[Factor], keep: Collection[str], exact: bool) -> list[str]:
+    """Always remove next the name whose table is smallest. Refuses tables too large to be exact."""
     sizes = _sizes(factors)
     linked: dict[str, set[str]] = {name: set() for name in sizes}
     for factor in factors:
@@ -95,7 +116,8 @@ def _order(factors: Sequence[Factor], keep: Collection[str]) -> list[str]:
         if listed != cost.get(name):  # it has gone since, or its cost has changed
             continue
         entries += cost.pop(name)
-        check_entries(entries)
+        if exact:
+            check_entries(entries)
         order.append(name)
         for other in linked[name] & cost.keys():
             linked[other] = (linked[other] | linked[name]) - {name}

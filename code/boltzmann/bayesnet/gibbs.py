@@ -81,14 +81,14 @@ class Chains:
     burn_in: int
 
     def estimate(self, n: int | None = None) -> Posterior:
-        """The share of time in each state, over the first n samples, rounded up to whole sweeps."""
-        chains = self.values.shape[1]
-        sweeps = -(-as_prefix(n, self.values.size) // chains)
-        counts = np.array([np.bincount(v, minlength=self.size) for v in self.values[:sweeps].T])
-        total = sweeps * chains
-        p, scatter = counts.sum(axis=0) / total, chains * counts.var(axis=0, ddof=1)
-        stay = min(self.tau, sweeps)  # how long a visit that was missed might have lasted
-        return Posterior(p, standard_error(p, scatter, total, stay), total / stay)
+        """The share of time in each state, among the first n samples; by default all."""
+        n, chains = as_prefix(n, self.values.size), self.values.shape[1]
+        values = self.values.ravel()[:n]
+        counts = np.array([np.bincount(values[c::chains], None, self.size) for c in range(chains)])
+        p = counts.sum(axis=0) / n
+        scatter = chains * (counts - np.outer(counts.sum(axis=1), p)).var(axis=0, ddof=1)
+        stay = min(self.tau, -(-n // chains))  # how long a visit that was missed might have lasted
+        return Posterior(p, standard_error(p, scatter, n, stay), n / stay)
 
 
 def gibbs_samples(
@@ -110,9 +110,10 @@ def gibbs_samples(
     groups = [_as_block(net, block) for block in blocks]
     net, evidence = relevant_part(net, query, evidence)
     free = _connected(net, query, evidence)
-    start = scattered_starts(net, evidence, CHAINS, rng)
-    sweeps = _sweeps(start, _updates(net, free, groups), rng)
     sizes = {name: net.sizes[name] for name in net.names if name in free}
+    query_first = sorted(sizes, key=lambda name: name != query)
+    start = scattered_starts(net, evidence, query_first, CHAINS, rng)
+    sweeps = _sweeps(start, _updates(net, free, groups), rng)
     tau, discarded = burn_in(sweeps, sizes, max_burn_in)
     kept = [s[query] for s in islice(sweeps, -(-n // len(start[query])))]
     return Chains(np.array(kept), net.sizes[query], tau, discarded)
@@ -122,7 +123,7 @@ def gibbs_sampling(
     net: BayesNet, query: str, evidence: Evidence | None, n: int, rng: Seed = None, **options: Any
 ) -> Posterior:
     """Estimate P(query | evidence) from n Gibbs samples. `options` are those of `gibbs_samples`."""
-    return gibbs_samples(net, query, evidence, n, rng, **options).estimate()
+    return gibbs_samples(net, query, evidence, n, rng, **options).estimate(as_sample_count(n))
 
 
 def _sweeps(

@@ -4,14 +4,14 @@ Chains that all start in one mode may agree with each other and all be wrong. Sa
 prior would do just that whenever the evidence points to something that was unlikely before.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from ..arrays import Array
 from .exact import nothing_fits
-from .factors import Factor, TooLarge, check_entries, eliminate, observed_factors
+from .factors import MAX_ENTRIES, Factor, TooLarge, check_entries, eliminate, observed_factors
 from .network import BayesNet, Evidence, Samples
 
 TRIES = 4096
@@ -19,34 +19,40 @@ SCOUT = "(scout)"  # the name of an extra axis, along which many searches run at
 
 
 def scattered_starts(
-    net: BayesNet, evidence: Evidence, chains: int, rng: np.random.Generator
+    net: BayesNet, evidence: Evidence, free: Sequence[str], chains: int, rng: np.random.Generator
 ) -> Samples:
-    """`chains` random states that fit the evidence, and the scouts where they can be found."""
+    """`chains` random states that fit the evidence, and scouts for the values of the `free` nodes.
+
+    Half of the random ones are typical of the posterior: a broad mode has no likely state, so
+    the scouts would miss it. In the others, all that is possible is made equally likely.
+    """
     flat = BayesNet({name: (net.parents[name], _flattened(net, name)) for name in net.names})
-    tries = flat.sample(TRIES, rng, clamped=evidence)
-    possible = np.isfinite(net.log_probability(tries))
-    pool = np.array([tries[name][possible] for name in net.names])  # (nodes, states found)
-    free, scouts = [name for name in net.names if name not in evidence], pool[:, :0]
+    pool = _possible(net, flat.sample(TRIES, rng, clamped=evidence))
+    near = dict.fromkeys(v for name in free for v in (name, *net.children(name)))
+    scouts = typical = pool[:, :0]
     for names in (free, free[:1]):  # the scouts of even one node include the likeliest state of all
         with suppress(TooLarge):
-            found = best_states(net, evidence, names)
-            scouts = np.unique([found[name] for name in net.names], axis=1)
+            scouts = np.unique(_possible(net, best_states(net, evidence, names), near), axis=1)
             break
-    pool = pool if pool.size else scouts
+    with suppress(TooLarge):
+        typical = _possible(net, typical_states(net, evidence, chains // 2, rng), near)
+    pool = pool if pool.size else _possible(net, _named(net, np.hstack([scouts, typical])))
     if not pool.size:
         raise nothing_fits(net, evidence, TRIES)
+    if typical.shape[1] < chains // 8:
+        raise ValueError(
+            "this network is too dense, with too many zeros, to start Gibbs chains in all its "
+            "modes, so their agreement would prove nothing: use likelihood_weighting"
+        )
     copies = max(chains // (2 * scouts.shape[1] or 1), 1)  # a lone dissenter is easy to overlook
-    starts = np.hstack([rng.choice(pool, chains, axis=1), np.tile(scouts, copies)])
-    with suppress(TooLarge):  # a broad mode has no likely state, so the scouts would miss it
-        typical = typical_states(net, evidence, chains // 2, rng)
-        starts[:, : chains // 2] = [typical[name] for name in net.names]
-    return dict(zip(net.names, starts, strict=True))
+    others = rng.choice(pool, chains - typical.shape[1], axis=1)
+    return _named(net, np.hstack([typical, others, np.tile(scouts, copies)]))
 
 
 def best_states(net: BayesNet, evidence: Evidence, names: Sequence[str]) -> Samples:
     """The scouts: for each possible value of the free `names`, the likeliest state with it."""
     count = max(sum(net.sizes[name] for name in names), 1)
-    check_entries(count**2)
+    check_entries(count * max(count, 8 * len(net.names)))  # room for some small tables each
     factors, first = [Factor((SCOUT,), np.zeros(count)), *observed_factors(net, evidence)], 0
     for name in names:
         size = net.sizes[name]
@@ -54,30 +60,52 @@ def best_states(net: BayesNet, evidence: Evidence, names: Sequence[str]) -> Samp
         allowed[first : first + size] = np.where(np.eye(size), 0, -np.inf)
         factors.append(Factor((SCOUT, name), allowed))
         first += size
-    best, steps = eliminate(factors, keep=[SCOUT], by=np.maximum)
+    best, steps = _eliminate(factors, [SCOUT], np.maximum)
     return _retrace(net, evidence, steps, np.flatnonzero(np.isfinite(best.log)), np.zeros)
 
 
 def typical_states(net: BayesNet, evidence: Evidence, n: int, rng: np.random.Generator) -> Samples:
-    """n exact samples of the posterior. Gumbel noise turns choosing the best into sampling."""
-    _, steps = eliminate(observed_factors(net, evidence))
+    """n samples of the posterior. Gumbel noise turns choosing the best into sampling."""
+    _, steps = _eliminate(observed_factors(net, evidence), [], np.logaddexp)
     return _retrace(net, evidence, steps, np.arange(n), lambda shape: rng.gumbel(size=shape))
+
+
+def _eliminate(
+    factors: Sequence[Factor], keep: Sequence[str], by: np.ufunc
+) -> tuple[Factor, list[tuple[str, list[Factor]]]]:
+    """Exactly if that is affordable, and else approximately in the dense parts of the graph."""
+    try:
+        return eliminate(factors, keep, by)
+    except TooLarge:
+        return eliminate(factors, keep, by, widest=MAX_ENTRIES / len(factors))
 
 
 def _retrace(
     net: BayesNet,
     evidence: Evidence,
-    steps: Sequence[tuple[str, Factor]],
+    steps: Sequence[tuple[str, Sequence[Factor]]],
     searches: Array,
     noise: Callable[[tuple[int, int]], Array],
 ) -> Samples:
     """Undo an elimination, giving each node in turn its best value after adding `noise`."""
     s = {SCOUT: searches}
-    for name, table in reversed(steps):  # the last node to be removed is the first to be chosen
-        others = [other for other in table.names if other != name]
-        log = table.along([*others, name])[tuple(s[other] for other in others)]
-        s[name] = (log + noise((len(searches), net.sizes[name]))).argmax(-1)
+    for name, factors in reversed(steps):  # the last node to be removed is the first to be chosen
+        log = noise((len(searches), net.sizes[name]))
+        for factor in factors:
+            others = [other for other in factor.names if other != name]
+            log += factor.along([*others, name])[tuple(s[other] for other in others)]
+        s[name] = log.argmax(-1)
     return {v: np.full(len(s[SCOUT]), evidence[v]) if v in evidence else s[v] for v in net.names}
+
+
+def _possible(net: BayesNet, s: Samples, tables: Iterable[str] | None = None) -> Array:
+    """The states that meet no zero in these nodes' tables, by default in any: (nodes, states)."""
+    allowed = np.isfinite(net.log_probability(s, tables))
+    return np.array([s[name][allowed] for name in net.names])
+
+
+def _named(net: BayesNet, states: Array) -> Samples:
+    return dict(zip(net.names, states, strict=True))
 
 
 def _flattened(net: BayesNet, name: str) -> Array:
