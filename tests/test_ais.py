@@ -62,7 +62,7 @@ def test_ais_is_within_a_fifth_of_a_nat_at_784_by_20():
 def test_degenerate_weights_give_a_warning():
     with pytest.warns(DegenerateWeights, match="more temperatures"):
         found = estimate_log_partition(RBM.random(60, 12, 0, 2), np.eye(60), temperatures=3, rng=0)
-    assert found.degenerate and found.effective_chains < 3
+    assert found.degenerate and found.effective_chains < 3 and found.stderr == np.inf
 
 
 @pytest.mark.filterwarnings("error")

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import time
-import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from boltzmann import ais, fast
+from boltzmann import fast
+from boltzmann.ais.annealing import Annealer
 from boltzmann.arrays import Array
 from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM
@@ -98,19 +98,15 @@ def train_and_finish(
 
 
 def forward(model: RBM, data: Array, settings: Settings) -> Numbers:
-    """log Z by AIS. The count of effective chains is stored in place of a warning."""
-    with warnings.catch_warnings(action="ignore", category=ais.DegenerateWeights):
-        estimate = ais.estimate_log_partition(model, data, **settings, device="cpu")
+    """log Z from the forward chains alone. Their effective number is stored with it."""
+    estimate = _annealer(model, data, settings).forward(settings["chains"])
     return {**estimate._asdict(), "effective_chains": estimate.effective_chains}
 
 
 def test_scores(model: RBM, data: Array, test: Array, settings: Settings) -> Numbers:
     """The mean log-likelihood of `test` by AIS, and in reverse from evenly spaced rows of it."""
     found, chains = forward(model, data, settings), settings["chains"]
-    x = test[:: len(test) // chains][:chains]
-    reverse = ais.reverse_log_partition(
-        model, data, x, temperatures=settings["temperatures"], rng=settings["rng"], device="cpu"
-    )
+    reverse = _annealer(model, data, settings).reverse(test[:: len(test) // chains][:chains])
     return (
         found
         | {f"reverse_{name}": value for name, value in reverse._asdict().items()}
@@ -122,3 +118,7 @@ def test_scores(model: RBM, data: Array, test: Array, settings: Settings) -> Num
 def columns(rows: list[Numbers]) -> dict[str, Array]:
     """One array for each name, with the rows along its first axis."""
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def _annealer(model: RBM, data: Array, settings: Settings) -> Annealer:
+    return Annealer(model, data, settings["temperatures"], settings["rng"], "cpu")

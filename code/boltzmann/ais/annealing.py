@@ -1,10 +1,5 @@
-"""Estimate log Z by annealed importance sampling, forward and in reverse (Section 14.7).
+"""Chains that walk the path in either direction, and what their weights alone say of log Z."""
 
-The path runs from independent units at the data's base rates (β = 0) to the machine (β = 1):
-log f_β(x) = (1 − β) a₀·x + β a·x + Σ_j softplus(β (b + xW)_j).
-"""
-
-import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,20 +9,19 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from . import logistic
-from .arrays import Array, Seed, as_count, as_table, check_room
-from .rbm import RBM
-from .tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
+from .. import logistic
+from ..arrays import Array, Seed, as_count, as_table, check_room
+from ..rbm import RBM
+from ..tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
 
 FEW_CHAINS = 10  # fewer effective chains, or under a tenth of a large run, are too few
 
 
-class DegenerateWeights(UserWarning):
-    """A few chains carry nearly all the weight, so neither log Z nor its error bar is reliable."""
-
-
 class Estimate(NamedTuple):
-    """log Z, its standard error, and what each chain alone says that log Z is, (chains,)."""
+    """log Z, its standard error, and what each chain alone says that log Z is, (chains,).
+
+    stderr: infinite if the run cannot vouch for log Z.
+    """
 
     log_z: float
     stderr: float
@@ -41,91 +35,66 @@ class Estimate(NamedTuple):
 
     @property
     def degenerate(self) -> bool:
-        """Whether too few chains count for the estimate to be trusted."""
+        """Whether too few chains count, or too much was missed, for the estimate to be trusted."""
         chains = len(self.log_weights)
-        return self.effective_chains < np.clip(FEW_CHAINS, chains / 10, chains / 2)
+        few = self.effective_chains < np.clip(FEW_CHAINS, chains / 10, chains / 2)
+        return bool(few or self.stderr == np.inf)
 
 
 def anneal(model: Tensors, a0: Tensor, x: Tensor, betas: list[float], draw: Draw) -> Array:
     """Carry the chains x, (n, M), along `betas`. Returns the log of their weights, (n,)."""
-    log_w, tilt = x.new_zeros(len(x), dtype=torch.float64), model.a - a0
+    log_w, tilt = np.zeros(len(x)), model.a - a0
     for old, new in pairwise(betas):
         z = model.hidden_input(x)  # serves both the weight and the sweep
-        log_w += (new - old) * (x @ tilt) + (softplus(new * z) - softplus(old * z)).sum(1)
+        gain = (new - old) * (x @ tilt) + (softplus(new * z) - softplus(old * z)).sum(1)
+        log_w += gain.cpu().numpy()
         h = draw(torch.sigmoid(new * z))
         x = draw(torch.lerp(a0, model.visible_input(h), new).sigmoid_())
-    return log_w.cpu().numpy()
+    return log_w
 
 
-def estimate_log_partition(
-    model: RBM,
-    data: ArrayLike,
-    *,
-    temperatures: int = 10_000,
-    chains: int = 100,
-    rng: Seed = None,
-    device: str | torch.device | None = None,
-) -> Estimate:
-    """log Z by AIS. The estimate of Z is unbiased, so that of log Z tends to be too low.
+class Annealer:
+    """The machines between the base rates of `data` and `model`, and runs along them."""
 
-    data: rows like those that the machine was trained on, (n, M). Only their mean is used.
-    temperatures: the number of values of β, evenly spaced from 0 to 1.
-    Warns with `DegenerateWeights` when more temperatures are needed.
-    """
-    machine, a0, log_z0, betas, draw = _prepare(model, data, temperatures, rng, device)
-    chains = as_count(chains, "chains", least=2)
-    check_room((chains, model.M + model.N), "the chains", "use fewer chains")
-    x = draw(a0.sigmoid().expand(chains, -1))
-    log_w = log_z0 + anneal(machine, a0, x, betas, draw)
-    log_z = float(logistic.log_sum_exp(log_w) - np.log(chains))
-    estimate = Estimate(log_z, _stderr(np.exp(log_w - log_z)), log_w)
-    if estimate.degenerate:
-        warnings.warn(
-            f"only {estimate.effective_chains:.1f} of {chains} chains count, so log Z may be too "
-            "low by more than its error bar: use more temperatures or more chains",
-            DegenerateWeights,
-            stacklevel=2,
-        )
-    return estimate
+    def __init__(
+        self,
+        model: RBM,
+        data: ArrayLike,
+        temperatures: int,
+        rng: Seed,
+        device: str | torch.device | None,
+    ) -> None:
+        self.model, self.device, self.rng = model, as_device(device), np.random.default_rng(rng)
+        self.machine = Tensors.of(model, self.device)
+        self.data = as_table(data, model.M, "data", floats=False)
+        a0 = RBM.from_base_rates(self.data, 1, scale=0).a
+        self.a0 = as_tensor(a0, self.device)
+        self.log_z0 = float(logistic.softplus(a0).sum() + model.N * np.log(2))
+        temperatures = as_count(temperatures, "temperatures", least=2)
+        check_room((temperatures,), "the path", "use fewer temperatures")
+        self.betas = np.linspace(0, 1, temperatures).tolist()
+        self.draw = bernoulli_source(self.rng, self.device)
 
+    def forward(self, chains: int) -> Estimate:
+        """The mean weight, with an error bar from the chains' scatter alone."""
+        chains = as_count(chains, "chains", least=2)
+        check_room((chains, self.model.M + self.model.N), "the chains", "use fewer chains")
+        x = self.draw(self.a0.sigmoid().expand(chains, -1))
+        log_w = self.log_z0 + anneal(self.machine, self.a0, x, self.betas, self.draw)
+        log_z = float(logistic.log_sum_exp(log_w) - np.log(chains))
+        return Estimate(log_z, _stderr(np.exp(log_w - log_z)), log_w)
 
-def reverse_log_partition(
-    model: RBM,
-    data: ArrayLike,
-    x: ArrayLike,
-    *,
-    temperatures: int = 10_000,
-    rng: Seed = None,
-    device: str | torch.device | None = None,
-) -> Estimate:
-    """log Z by the reverse estimator of Burda, Grosse and Salakhutdinov, which tends to be high.
+    def reverse(self, x: ArrayLike) -> Estimate:
+        """The mean log-weight of chains that melt the rows x, with the error bar of that mean."""
+        x = as_table(x, self.model.M, values="binary")
+        as_count(len(x), "the number of rows of x", least=2)
+        log_w = self.melt(self.machine.hidden_input(as_tensor(x, self.device)))
+        return Estimate(float(log_w.mean()), _stderr(log_w), log_w)
 
-    One chain melts each of the held-out rows x, (chains, M), down to the base rates of `data`.
-    On average −F(x) − log_z is at most the mean log-probability that forward annealing ends
-    at those rows. That bounds the annealed sampler; it bounds the machine only if the two agree.
-    """
-    machine, a0, log_z0, betas, draw = _prepare(model, data, temperatures, rng, device)
-    x = as_table(x, model.M, values="binary")
-    as_count(len(x), "the number of rows of x", least=2)
-    q = machine.hidden_input(as_tensor(x, a0.device)).sigmoid_()
-    start, _ = machine.sweeps(q, 1, draw)  # undoes the last sweep of a forward run
-    log_z = log_z0 - anneal(machine, a0, start.floats(), betas[::-1], draw)
-    return Estimate(float(log_z.mean()), _stderr(log_z), log_z)
-
-
-def _prepare(
-    model: RBM, data: ArrayLike, temperatures: int, rng: Seed, device: str | torch.device | None
-) -> tuple[Tensors, Tensor, float, list[float], Draw]:
-    """The machine, the biases a₀ and log Z₀ of the path's start, the βs, and the randomness."""
-    device = as_device(device)
-    machine = Tensors.of(model, device)
-    a0 = RBM.from_base_rates(as_table(data, model.M, "data", floats=False), 1, scale=0).a
-    log_z0 = float(logistic.softplus(a0).sum() + model.N * np.log(2))
-    temperatures = as_count(temperatures, "temperatures", least=2)
-    check_room((temperatures,), "the path", "use fewer temperatures")
-    betas = np.linspace(0, 1, temperatures).tolist()
-    draw = bernoulli_source(np.random.default_rng(rng), device)
-    return machine, as_tensor(a0, device), log_z0, betas, draw
+    def melt(self, z: Tensor) -> Array:
+        """The log-weights of paths that end with the hidden inputs z: (n, N) → (n,)."""
+        x, _ = self.machine.sweeps(z.sigmoid(), 1, self.draw)  # undoes a forward run's last sweep
+        return self.log_z0 - anneal(self.machine, self.a0, x.floats(), self.betas[::-1], self.draw)
 
 
 def _stderr(values: Array) -> float:
