@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from boltzmann import demos
+from boltzmann import bayesnet, demos
+from boltzmann.demos import race
 
 
 def test_every_bar_in_the_race_is_honest_or_absent():
@@ -21,6 +22,16 @@ def test_every_bar_in_the_race_is_honest_or_absent():
             answers += 1
     assert answers > 35
     assert demo.at(rate=0.001).facts["Exact answer"] == pytest.approx(156670 / 419407)
+
+
+@pytest.mark.parametrize("n", [100, 300, 30_000])
+def test_each_sampler_in_the_race_keeps_the_same_number_and_gives_one_standard_error(n):
+    facts, net = demos.sampler_race().at(rate=0.1, samples=n).facts, bayesnet.burglary(0.1, 0.1)
+    for name, (sampler, _) in race.SAMPLERS.items():
+        run = sampler(net, "B", {"A": 1}, race.SAMPLES[-1], 0)
+        weights = None if name == "Gibbs" else np.exp(run.log_weights[:n])
+        p = np.average(run.values.ravel()[:n], weights=weights)
+        assert facts[name] == f"{p:.3f} ± {run.estimate(n).stderr[1]:.3f}"
 
 
 def test_each_update_changes_one_node_at_most_and_shows_its_working():
