@@ -24,6 +24,7 @@ class Capped(io.TextIOBase):
         self.stream, self.count = stream, 0
 
     def write(self, text: str) -> int:
+        """Show as much of `text` as there is room for."""
         room = SHOWN - self.count
         self.count += len(text)
         if room >= 0:
