@@ -83,7 +83,7 @@ def _histories(start: RBM, data: Array, phase: Phase, rng: np.random.Generator) 
     batch = data if isinstance(phase, Exact) else np.tile(data, (3, 1))  # three chains a pattern
     run = train(
         RBM.stack([start, start]), batch, phase, updates=UPDATES, rate=RATE,
-        optimiser=schedules, snapshots=SNAPSHOTS, rng=rng,
+        optimiser=schedules, snapshots=SNAPSHOTS, check=False, rng=rng,
     )  # fmt: skip
     return [list(history) for history in zip(*(pair.unstack() for pair in run.models), strict=True)]
 
