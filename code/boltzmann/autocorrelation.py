@@ -55,7 +55,7 @@ def autocorrelation_time(series: ArrayLike, axis: int | None = None) -> float:
         )
     if tau <= 0:
         raise ValueError("the series alternates too regularly to measure: keep every second step")
-    return _checked(tau, f)
+    return _checked(tau, _standardised(f))
 
 
 def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
@@ -66,9 +66,14 @@ def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
     """
     f = _as_series(series, axis)
     tau = autocorrelation_time(f, axis=0)
-    n, skewness = f.size / tau, np.mean(((f - f.mean()) / f.std()) ** 3)
+    n, u = f.size / tau, _standardised(f)
+    skewness = np.mean(u * u * u)
     variance = f.var() / n * (1 + UNSEEN * skewness**2 / n)
     return Estimate(float(f.mean()), float(np.sqrt(variance)), tau)
+
+
+def _standardised(f: Array) -> Array:
+    return np.asarray((f - f.mean()) / f.std())
 
 
 def _summed(f: Array) -> float:
@@ -105,13 +110,14 @@ def _long_batches(f: Array) -> Iterator[Array]:
 
 
 def _batch_means(f: Array, batches: int) -> Array:
-    """Cut each chain into batches of equal length: (steps, chains) → (batches, chains)."""
-    return f[: len(f) - len(f) % batches].reshape(batches, -1, f.shape[1]).mean(axis=1)
+    """Cut each chain into nearly equal batches: (steps, chains) → (batches, chains)."""
+    edges = np.arange(batches + 1) * len(f) // batches
+    return np.add.reduceat(f, edges[:-1]) / np.diff(edges)[:, None]
 
 
 def _batch_time(means: Array, f: Array) -> float:
-    """The τ that explains the scatter of the means: that of n values has the variance τ var / n."""
-    return float(f.size / means.size * means.var(ddof=1) / f.var())
+    """The τ that explains their scatter: a mean of n standardised values has the variance τ / n."""
+    return float(f.size / means.size * means.var(ddof=1))
 
 
 def _surprise(ratio: Array, degrees: Array) -> Array:
