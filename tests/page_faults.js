@@ -37,8 +37,8 @@ async () => {
     if (table.parentElement.scrollWidth > table.parentElement.clientWidth + 1) report("table cut off", table);
     const words = (cell) => {
       const range = new Range();
-      range.selectNodeContents(cell.querySelector("p") ?? cell);
-      return range.getBoundingClientRect();
+      range.selectNodeContents(cell);
+      return (cell.querySelector("p") ?? range).getBoundingClientRect();
     };
     for (const cell of table.querySelectorAll("tr > * + *")) {
       const [left, right] = [words(cell.previousElementSibling), words(cell)];

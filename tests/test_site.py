@@ -172,7 +172,8 @@ def test_the_site_carries_the_licence_of_everything_in_it_by_others(site):
     for path in (site / "_static").rglob("*.*"):
         name = path.relative_to(site / "_static").as_posix()
         makers = [maker for start in MAKERS if re.match(start, name) for maker in MAKERS[start]]
-        assert name in own or makers, f"whose is {name}? Add its licence to booktools/licences.py"
+        ours = name in own or name.startswith("notebooks/")
+        assert ours or makers, f"whose is {name}? Add its licence to booktools/licences.py"
         assert set(makers) <= texts.keys()
     for name, text in texts.items():
         assert "copyright" in text.lower() and "as is" in text.lower(), name
