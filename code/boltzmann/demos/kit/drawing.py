@@ -44,7 +44,7 @@ def arrow(start: ArrayLike, end: ArrayLike, width: float, head: float) -> Array:
 def icons(x: Array, y: float) -> Table:
     """For `marks.icons`: flattened square binary images, to hang from (0, y), (1, y), ..."""
     side = round(x.shape[1] ** 0.5)
-    pictures = [picture(np.where(row, 1, 0.2).reshape(side, side)) for row in x]
+    pictures = [picture(np.where(row, 1, 0.35).reshape(side, side)) for row in x]
     return {"x": np.arange(len(x)), "y": y, "picture": pictures}
 
 
