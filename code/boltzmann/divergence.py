@@ -1,5 +1,7 @@
 """Tell whether training has left a model worse than it began."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .arrays import Array
@@ -13,6 +15,7 @@ from .meanfield import rough_log_likelihood, unit_entropy
 from .rbm import RBM, GaussianRBM
 
 ROWS = 1000  # of the data, at most, to compare two models on
+ON_THE_WAY = 20  # machines between the first and the last, at most, to compare with
 SMALL = 10  # units in a directed layer whose states are quick to sum over
 
 # Noisy steps cost a little even at a maximum. In nats, a run may lose NOISE, PER_UNIT for each
@@ -43,26 +46,31 @@ def check_fall(
         raise diverged(sign, f"{fix}, or pass check=False to have the worse model all the same")
 
 
-def check_machine(start: Model, end: Model, x: Array, fix: str, decay: float = 0) -> None:
-    """Compare two machines, or each pair of two stacks, on the data x, (n, M).
+def check_machine(run: Sequence[Model], x: Array, fix: str, decay: float = 0) -> None:
+    """Compare the last machine of a run with the first, on the data x, (n, M).
 
+    If the last is worse than independent units, it must also keep half of the run's best gain.
     decay: the run's weight decay. What it saved in the penalty, it may lose in likelihood.
     """
-    x = some_rows(x, ROWS)
-    independent = -unit_entropy(x.mean(axis=0))
-    if isinstance(start, GaussianRBM):
-        width = np.maximum(x.std(axis=0), np.minimum(start.sigma, start.floor))
-        independent = -np.log(np.sqrt(2 * np.pi * np.e) * width).sum()
-    pairs: dict[str, tuple[Model, Model]] = {"": (start, end)}
-    if isinstance(start, RBM) and isinstance(end, RBM) and start.W.ndim > 2:
-        machines = enumerate(zip(start.unstack(), end.unstack(), strict=True))
-        pairs = {f" under machine {i} of the stack": pair for i, pair in machines}
-    for which, (first, last) in pairs.items():
+    x, start = some_rows(x, ROWS), run[0]
+    independent = _independent(start, x)
+    runs = {"": run}
+    if isinstance(start, RBM) and start.W.ndim > 2:
+        stacks = (model.unstack() for model in run if isinstance(model, RBM))
+        apart = enumerate(zip(*stacks, strict=True))
+        runs = {f" under machine {i} of the stack": one for i, one in apart}
+    for which, (first, *between, last) in runs.items():
         before, after = rough_log_likelihood(first, x), rough_log_likelihood(last, x)
         if isinstance(first, RBM) and isinstance(last, RBM):
             after += max(decay / 2 * ((first.W**2).sum() - (last.W**2).sum()), 0)
         what = f"the log-likelihood of the data{which}"
-        check_fall(what, before, after, float(independent), start.M, fix)
+        check_fall(what, before, after, independent, start.M, fix)
+        if after < independent and between:
+            best = max(
+                rough_log_likelihood(m, x) for m in between[:: 1 + len(between) // ON_THE_WAY]
+            )
+            if after < (before + best) / 2:
+                check_fall(what, best, after, independent, start.M, fix)
 
 
 def binary_rows(data: Array) -> Array:
@@ -92,7 +100,17 @@ def check_deep(start: DBN, end: DBN, data: Array, y: Array, fix: str) -> None:
         before, after = (_label_score(net, _rows(data), y) for net in (start, end))
         guessing = float(np.log(y @ y.mean(axis=0)).mean())
         check_fall("the log-probability of the labels", before, after, guessing, 1, fix)
+        if after > max(before, guessing / 2):  # a good classifier, and a better one, is a gain
+            return
     check_scores(_deep_score(start, x, y), _deep_score(end, x, y), x, fix)
+
+
+def _independent(model: Model, x: Array) -> float:
+    """The mean log-likelihood of x, (n, M), under independent units of the model's kind."""
+    if not isinstance(model, GaussianRBM):
+        return -float(unit_entropy(x.mean(axis=0)))
+    variance = np.maximum(x.var(axis=0), np.minimum(model.sigma, model.floor) ** 2)
+    return -float((np.log(2 * np.pi * variance) + x.var(axis=0) / variance).sum()) / 2
 
 
 def _rows(data: Array) -> Array:

@@ -104,13 +104,8 @@ def fit(
         model = trainer.model.rbm()
         _check_conditionals(model, start, data, fix)
         if check:
-            check_machine(
-                start,
-                model,
-                binary_rows(data) if grey else data,
-                fix + CLUSTERS,
-                rule["weight_decay"],
-            )
+            x = binary_rows(data) if grey else data
+            check_machine([start, model], x, fix + CLUSTERS, rule["weight_decay"])
     return model
 
 

@@ -111,8 +111,7 @@ class _History:
 
     def __init__(self, model: Any, negative: Phase, updates: int, snapshots: int) -> None:
         self.wanted = {updates * i // snapshots for i in range(as_count(snapshots, "snapshots"))}
-        self.start, self.negative = model, negative
-        self.kept, self.latest = {0: model}, (0, model)
+        self.negative, self.kept, self.latest = negative, {0: model}, (0, model)
 
     def add(self, model: Any) -> None:
         """Note the model after one more update."""
@@ -140,7 +139,7 @@ def train(
     optimiser: Callable[[Statistics], Statistics] = lambda gradient: gradient,
     frozen: Collection[str] = (),
     snapshots: int = 20,
-    check: bool | None = False,
+    check: bool | None = None,
     rng: Seed = None,
 ) -> Run[Machine]:
     """Gradient ascent from `model` on `data`, (n, M), with `negative` as the negative phase.
@@ -165,7 +164,7 @@ def train(
             model = model.moved(_step(optimiser(gradient), size, frozen))
             history.add(model)
         if check or (check is None and _are_standard(model, positive, negative)):
-            check_machine(history.start, model, data, LOWER_RATE)
+            check_machine(history.run().models, data, LOWER_RATE)
     return history.run()
 
 
