@@ -47,7 +47,8 @@ def fault(version: "tuple[int, ...]", kind: str, release: str) -> str:
     if not OLDEST <= version[:2] <= NEWEST or version == BROKEN:
         return (
             f"The book needs {PYTHONS}, and this is {'.'.join(map(str, version))}."
-            " Name another, as in `make book PYTHON=python3.13` or `python3.13 install.py`."
+            " Name another: `make book PYTHON=python3.13`, `python3.13 install.py`"
+            " or, on Windows, `py -3.13 install.py`."
         )
     numbers = tuple(int(part) for part in release.split(".") if part.isdigit())
     if kind not in OLDEST_RELEASE or numbers < OLDEST_RELEASE[kind]:
