@@ -78,6 +78,7 @@ sphinx:
         - >-
           arrays blocks storage checkpoints palette freeenergies softsums
           tensors products bits coins trainer epochs labels updown
+          divergence meanfield rescue
 
     chapter_number: 14
     math_numfig: true
