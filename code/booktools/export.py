@@ -45,7 +45,7 @@ def label_of(cell: nodes.Element, source: str, writer: Writer) -> str:
     following = cell.next_node(nodes.Element, descend=False, siblings=True)
     if isinstance(following, nodes.figure):
         return f"Draw Figure {writer.number(following)}"
-    return "Show the demo" if "demos." in source else "Compute the results below"
+    return "Show the demo" if "demos." in source else "Supporting code"
 
 
 def pieces(
