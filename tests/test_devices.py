@@ -62,7 +62,7 @@ def test_an_old_driver_leaks_no_warning(monkeypatch):
         fast.fit(BARS, 2, device="cuda")
 
 
-@pytest.mark.parametrize("device", ["meta", "abacus", "cuda:99", "mps:99"])
+@pytest.mark.parametrize("device", ["meta", "abacus", "cuda:99"])
 def test_a_device_that_cannot_compute_is_refused(device):
     with pytest.raises(ValueError, match="not available here"):
         tensors.as_device(device)

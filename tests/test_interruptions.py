@@ -272,6 +272,7 @@ def test_the_next_save_removes_the_draft_of_a_killed_one(temporary):
     assert {p.name for p in temporary.iterdir()} == {path.name, "other"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="an open draft cannot be removed there")
 def test_of_two_saves_at_once_the_later_stands(temporary):
     with storage.replacing(temporary / "m.npz") as slow:
         MODEL.save(temporary / "m.npz")
