@@ -7,6 +7,7 @@ Tables hold true values, even off the scale. There a dot becomes an arrowhead on
 panel, and so do the points of a `curve` and the tops of `capped` bars.
 """
 
+from difflib import get_close_matches
 from typing import Any
 
 from ...palette import INK, PAPER
@@ -14,6 +15,19 @@ from ...palette import INK, PAPER
 Mark = dict[str, Any]
 ARROWHEAD = "M0,-1.5L1.5,1.2L-1.5,1.2Z"  # in radii of the dot that it replaces
 OFF_SCALE = {"▴▾ off the scale": f"{PAPER}00"}  # for the key of a panel that may show arrowheads
+# Vega-Lite passes over a property that it does not know, so a misspelt one would do nothing.
+PROPERTIES = """
+    align angle aria ariaRole ariaRoleDescription aspect bandSize baseline binSpacing blend clip
+    color continuousBandSize cornerRadius cornerRadiusBottomLeft cornerRadiusBottomRight
+    cornerRadiusEnd cornerRadiusTopLeft cornerRadiusTopRight cursor description dir
+    discreteBandSize dx dy ellipsis fill fillOpacity filled font fontSize fontStyle fontWeight
+    height href innerRadius interpolate invalid limit line lineBreak lineHeight minBandSize
+    opacity order orient outerRadius padAngle point radius radius2 radius2Offset radiusOffset
+    shape size smooth stroke strokeCap strokeDash strokeDashOffset strokeJoin strokeMiterLimit
+    strokeOffset strokeOpacity strokeWidth style tension text theta theta2 theta2Offset
+    thetaOffset thickness time timeUnitBandPosition timeUnitBandSize tooltip type url width x x2
+    x2Offset xOffset y y2 y2Offset yOffset
+"""
 
 
 def line(table: str, colour: str, **style: Any) -> Mark:
@@ -131,6 +145,9 @@ def _arrowheads(table: str, colour: str, y: str, every: int = 0, **style: Any) -
 
 
 def _mark(table: str, kind: str, colour: str | None, style: dict[str, Any], **columns: str) -> Mark:
+    if unknown := sorted(style.keys() - PROPERTIES.split()):
+        near = "".join(f": try {v}" for v in get_close_matches(unknown[0], PROPERTIES.split(), 1))
+        raise TypeError(f"Vega-Lite's marks have no property {unknown[0]}{near}")
     encoding: dict[str, Any] = {channel: {"field": name} for channel, name in columns.items()}
     if colour is None:
         encoding["color"] = {"field": "colour", "type": "nominal", "scale": None}
