@@ -123,6 +123,17 @@ def test_a_gaussian_machine_on_grey_digits_is_refused_until_the_rate_is_lowered(
     assert hidden > 12 or log_likelihood(end, x).mean() > log_likelihood(start, x).mean() + 100
 
 
+def test_so_is_one_that_starts_at_the_mean_and_goes_wrong_only_late():
+    x, y = mnist("train", "grey")
+    x, W = x[y == 0], gaussian(784, 12, 0).W
+    start = GaussianRBM(W, x.mean(axis=0), np.zeros(12), 1.0)
+    settings = {"updates": 1000, "batch_size": 64, "rng": 0}
+    with pytest.raises(Diverged, match="Lower the rate"):
+        train(start, x, CD(), rate=0.01, **settings)
+    end = train(start, x, CD(), rate=0.001, **settings).model
+    assert log_likelihood(end, x[:500]).mean() > log_likelihood(start, x[:500]).mean() + 100
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_run_that_gains_and_then_loses_it_all_is_refused(seed):
     """The widths shrink until the step is too long for them, and then blow up, again and again."""

@@ -209,6 +209,7 @@ def close_figures():
 
 def test_the_table_has_every_call_that_takes_a_readers_arrays():
     plumbing = ("boltzmann.arrays.", "boltzmann.checks.", "boltzmann.demos.kit.", ".as_", "storage")
+    plumbing += (".Annealer.",)  # the two estimators of `ais` hand it their arrays untouched
     taking = {
         name.removesuffix(".__init__")
         for name, node in public_definitions().items()
