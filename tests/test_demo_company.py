@@ -127,6 +127,7 @@ def test_in_the_dark_theme_all_is_readable_and_after_a_restart_a_still_stands_in
     lab.get_by_text("No Kernel").first.wait_for()
     saved = nbformat.read(tmp_path / "one.ipynb", 4)
     assert (tmp_path / "one.ipynb").stat().st_size < 120_000
+    assert "image/png" in saved.cells[3].outputs[0].data  # for a reader who does not trust it
     # GitHub shows an output's picture only if the same output has no HTML.
     forms = saved.cells[0].outputs[0].data
     assert "text/html" not in forms

@@ -64,7 +64,8 @@ def use_style() -> None:
     """Draw all later figures in the book's style, and show them in notebooks as SVG."""
     plt.switch_backend(plt.get_backend())  # a notebook's backend sets its own style as it loads
     plt.rcParams.update(STYLE)  # type: ignore[arg-type]
-    set_matplotlib_formats("svg")
+    # JupyterLab hides the SVG in a notebook that someone else has run, but shows a PNG.
+    set_matplotlib_formats(*["svg"] if on_site() else ["svg", "png"])
 
 
 def panel(xlabel: str, ylabel: str, title: str = "", **settings: Any) -> Axes:
