@@ -129,8 +129,6 @@ class Panel:
         """One frame as SVG, drawn by the same Vega as in the browser."""
         import vl_convert
 
-        if missing := [name for name in self.tables if name not in frame.tables]:
-            raise ValueError(f"the panel {self.title!r} draws {missing}, which the frame lacks")
         filled = [
             data if "source" in data else {**data, "values": rows(frame.tables[data["name"]])}
             for data in self.spec["data"]
