@@ -64,6 +64,12 @@ def rare_events(rng):
     return np.repeat(rng.random((2000, 1)) < p, length, axis=0) - p
 
 
+def heavy_tail(rng):
+    """Like importance weights."""
+    s = rng.uniform(1, 3.5)
+    return np.exp(s * forgetful(rng, (4000, 1), 2) - s**2 / 2) - 1
+
+
 def burn_in_kept(rng):
     tau, steps = between(rng, 2, 10), np.arange(1000)[:, None]
     start = between(rng, 2, 30) * ((tau - 1) / (tau + 1)) ** steps
@@ -95,6 +101,7 @@ SERIES = [
     few_switches,
     two_time_scales,
     rare_events,
+    heavy_tail,
     burn_in_kept,
     shared_random_numbers,
     barely_long_enough,

@@ -12,6 +12,7 @@ from boltzmann.ais.modes import find_modes, log_masses
 from boltzmann.autocorrelation import estimate_mean
 from boltzmann.bayesnet import BayesNet, binary_table
 from boltzmann.bayesnet.factors import TooLarge
+from boltzmann.bayesnet.starts import scattered_starts
 from boltzmann.likelihood import log_partition
 from boltzmann.rbm import RBM
 from boltzmann.tensors import Tensors
@@ -26,7 +27,7 @@ def by_chains(f):
     try:
         return estimate_mean(f, axis=0)[:2]
     except ValueError as error:
-        assert "too few" in str(error) or "never changes" in str(error)
+        assert any(cause in str(error) for cause in ("too few", "never changes", "too heavy"))
         return REFUSED
 
 
@@ -41,7 +42,7 @@ def by_gibbs(net, evidence, truth, seed, max_burn_in):
 
 @strict
 def test_means_of_hard_series():
-    off, refused = judged([by_chains(case(hard.SERIES, seed)) for seed in range(280)])
+    off, refused = judged([by_chains(case(hard.SERIES, seed)) for seed in range(320)])
     assert off.max() < 5 and refused < 0.7
 
 
@@ -62,6 +63,14 @@ def test_a_longer_run_measures_a_faint_slow_tail():
     rng, shape = np.random.default_rng(0), (400_000, 1)
     f = rng.normal(size=shape) + hard.forgetful(rng, shape, 1000) / np.sqrt(1000)
     assert estimate_mean(f, axis=0).tau == pytest.approx(2, rel=0.3)
+
+
+def test_a_strongly_alternating_series_is_measured():
+    for seed in range(20):
+        f = hard.forgetful(np.random.default_rng(seed), (2000, 1), 0.05)
+        assert 0.7 < estimate_mean(f, axis=0).stderr / np.sqrt(0.05 / 2000) < 2.5
+    with pytest.raises(ValueError, match="alternates"):
+        estimate_mean(np.arange(1000) % 2)
 
 
 def test_a_mean_of_one_rare_event_allows_for_more():
@@ -113,6 +122,17 @@ def test_a_missed_mode_is_found_and_counted(a, w, b):
         assert ais.reverse_log_partition(model, x, x, temperatures=1000, rng=0).stderr == np.inf
 
 
+@pytest.mark.parametrize("N", [40, 300])
+def test_a_mode_is_found_whichever_hidden_unit_holds_it(N):
+    """Each unit stores a pattern, and the heaviest is that of the unit with the least weights."""
+    rng, a = np.random.default_rng(0), np.zeros(100)
+    W = rng.choice([-1, 1], (100, N)) * np.r_[np.full(N - 1, 4.4), 4]
+    model = RBM(W, a, hard.balanced(W, a, np.r_[np.full(N - 1, -25), 10]))
+    with pytest.warns(ais.DegenerateWeights, match="missed modes"):
+        found = ais.estimate_log_partition(model, hard.rows(rng, a + 0.5), temperatures=100, rng=0)
+    assert found.log_z == pytest.approx(100 * np.log(2) + 10, abs=0.05)
+
+
 def test_the_masses_of_the_modes_add_up_to_z():
     for seed in range(20):
         model, x, log_z = case([hard.many_clusters], seed)
@@ -160,6 +180,30 @@ def test_an_easy_question_beside_a_dense_part_is_answered(links):
         nodes, evidence, truth = case([hard.coin], seed)
         error, bar = by_gibbs(*hard.with_dense_part(nodes, evidence, links), truth, seed, 128)
         assert abs(error) < 4 * bar < 4 * 1.3 * np.sqrt(truth * (1 - truth) / 2000)
+
+
+def minor_mode():
+    """At most one of 12 causes is on or, with 2% of the probability, at most one is off."""
+    count, causes = np.indices([2] * 12).sum(axis=0), ["H", *"ABCDEFGIJKL"]
+    seen = np.select([count <= 1, count >= 11], [0.98, 0.02], 1e-9 * 0.1**count)
+    return {v: ([], [0.5, 0.5]) for v in causes} | {"X": (causes, binary_table(seen))}, {"X": 1}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_chain_starts_in_a_minor_mode_that_holds_no_scout(seed):
+    net, evidence = hard.with_dense_part(*minor_mode(), links=1)
+    starts = scattered_starts(
+        net, evidence, [v for v in net.names if v not in evidence], 64, np.random.default_rng(seed)
+    )
+    assert (sum(starts[v][:32] for v in net.parents["X"]) >= 11).any()
+
+
+def test_chains_that_agree_on_a_wrong_answer_are_caught_by_elimination(monkeypatch):
+    nodes, evidence = minor_mode()
+    together = {v: np.full(64, evidence.get(v, 0)) for v in nodes}
+    monkeypatch.setattr(bayesnet.gibbs, "scattered_starts", lambda *_: together)
+    with pytest.raises(ValueError, match=r"missed a mode.*exact_posterior"):
+        bayesnet.gibbs_sampling(BayesNet(nodes), "H", evidence, 50_000, 0)
 
 
 def test_chains_that_cannot_be_started_everywhere_are_refused():

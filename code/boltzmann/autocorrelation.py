@@ -15,6 +15,7 @@ from .arrays import Array, as_rows
 
 MIN_TIMES = 50  # chains shorter than this many autocorrelation times underestimate τ
 SUSPECT, CERTAIN = 3.1, 4.5  # standard deviations; chance passes them once in 1,000 and in 300,000
+HEAVY = 0.6  # a tail whose shape is over a half has no variance
 UNSEEN = 4  # an event that is due four times in a run fails to turn up in under 2% of runs
 
 
@@ -47,15 +48,17 @@ def autocorrelation_time(series: ArrayLike, axis: int | None = None) -> float:
     instead as chains, or long batches of steps, that differ by more than τ allows.
     """
     f = _as_series(series, axis)
-    tau = _summed(f)
+    tau, u = _summed(f), _standardised(f)
     if len(f) < MIN_TIMES * max(tau, 1):
         raise ValueError(
             f"{len(f)} steps are too few to measure an autocorrelation time that is "
             f"{max(tau, 1):.0f} or more: run each chain for over {MIN_TIMES} times as long as that"
         )
-    if tau <= 0:
+    if tau < 0.15:  # the terms of the sum all but cancel, which leaves mostly noise
+        tau = max(tau, _batch_time(_batch_means(u, MIN_TIMES), u))
+    if tau < 1 / len(f):
         raise ValueError("the series alternates too regularly to measure: keep every second step")
-    return _checked(tau, _standardised(f))
+    return _checked(tau, u)
 
 
 def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
@@ -67,13 +70,25 @@ def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
     f = _as_series(series, axis)
     tau = autocorrelation_time(f, axis=0)
     n, u = f.size / tau, _standardised(f)
-    skewness = np.mean(u * u * u)
+    skewness, kurtosis = np.mean(u * u * u), np.mean(np.square(u * u))
+    if kurtosis > max(15, n / MIN_TIMES) and _tail_shape(f) > HEAVY:
+        raise ValueError(
+            "a few values dominate the series, and its tail is too heavy for an error bar: "
+            "average its logarithm, or use its median"
+        )
     variance = f.var() / n * (1 + UNSEEN * skewness**2 / n)
     return Estimate(float(f.mean()), float(np.sqrt(variance)), tau)
 
 
 def _standardised(f: Array) -> Array:
     return np.asarray((f - f.mean()) / f.std())
+
+
+def _tail_shape(f: Array) -> float:
+    """Hill's estimate of k, for a tail that falls like x^(−1/k). Few values make no tail: 0."""
+    x = np.unique(np.abs(f - np.median(f)))
+    tail = x[-int(1.5 * np.sqrt(len(x))) :]
+    return float(np.log(tail[1:] / tail[0]).mean()) if len(x) >= MIN_TIMES else 0
 
 
 def _summed(f: Array) -> float:

@@ -16,6 +16,7 @@ from ..tensors import Tensors, as_tensor
 
 STARTS = 32  # of each kind
 STEPS = 15
+FLIPS = 256  # hidden units to try at a time
 APART = 0.3  # searches whose q end closer than this have found the same mode
 DRAWS = 16  # hidden states with which to weigh each mode
 
@@ -24,16 +25,12 @@ def find_modes(model: Tensors, x: Tensor, most: int, rng: np.random.Generator) -
     """The hidden inputs z of the best modes found, (modes, N), given some data x, (n, M).
 
     Searches start from the data and from random states of every density. More then start beside
-    the best mode so far, with one of the strongest hidden units pushed over, gently or hard.
+    the best mode so far, with one hidden unit flipped.
     """
     (M, N), density = model.W.shape, np.linspace(0, 1, STARTS)[:, None]
     any_x, any_h = (as_tensor(rng.random((STARTS, n)) < density, x.device) for n in (M, N))
     z = _climb(model, torch.cat([x, any_x, model.visible_input(any_h).sigmoid_()]))
-    q = z[_bound(model, z).argmax()].sigmoid()
-    strongest = model.W.norm(dim=0).argsort(descending=True)[:STARTS]
-    push = torch.nn.functional.one_hot(strongest, N) * (1 - 2 * q)
-    pushed = model.visible_input(q + torch.cat([push, 8 * push])).sigmoid_()
-    z = torch.cat([z, _climb(model, pushed)])
+    z = torch.cat([z, _climb(model, _flipped(model, z[_bound(model, z).argmax()]))])
     z = z[_bound(model, z).argsort(descending=True, stable=True)]
     repeated = (torch.cdist(z.sigmoid(), z.sigmoid()) < APART).tril(-1).any(1)
     return z[~repeated][:most].cpu().numpy().astype(float)
@@ -49,6 +46,23 @@ def log_masses(model: RBM, z: Array, rng: np.random.Generator) -> Array:
     log_f = h @ model.b + softplus(model.a + h @ model.W.T).sum(axis=-1)
     log_q = log_sum_exp(h @ z.T - softplus(z).sum(axis=1))
     return log_sum_exp(log_f - log_q) - np.log(DRAWS)
+
+
+def _flipped(model: Tensors, z: Tensor) -> Tensor:
+    """Visible means, (n, M), that follow from flipping one hidden unit of the mode z, (N,).
+
+    Every unit is tried, gently and hard. The best of those that then stay flipped are kept.
+    """
+    q, starts, scores = z.sigmoid(), [], []
+    for units in torch.arange(len(z), device=z.device).split(FLIPS):
+        away = 1 - 2 * q[units]
+        for push in away, 8 * away:
+            x = (model.visible_input(q[None]) + (model.W[:, units] * push).T).sigmoid_()
+            after = torch.addmm(model.b, x, model.W)
+            back = after[:, units].diagonal() * away < 0
+            starts.append(x)
+            scores.append(_bound(model, after).masked_fill(back, -torch.inf))
+    return torch.cat(starts)[torch.cat(scores).argsort(descending=True, stable=True)[: 2 * STARTS]]
 
 
 def _climb(model: Tensors, x: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 """Check a forward run for the paths that none of its chains took.
 
-Melting a state shows the weight of a forward chain that would end there. If that is above all
-the run's weights, then such chains are too rare to have been drawn, and the mass there has been
+Melting a state retraces a path that a forward chain could have taken there. If its weight is
+above all the run's, then such paths are too rare to have been drawn, and the mass there has been
 missed. If it is below them all, the run may have been lucky to draw none.
 """
 
@@ -74,8 +74,8 @@ def _rounding(path: Annealer) -> float:
 def _advice(model: RBM) -> str:
     exact = "This machine is small enough for the exact likelihood.log_partition(model)"
     otherwise = (
-        "If no number helps, the machine mixes too badly for AIS: report the forward log Z "
-        "only as a lower bound, or train with more weight decay"
+        "If no number helps, the machine mixes too badly for AIS: train it with more "
+        "weight decay, or compare machines by a score that needs no log Z"
     )
     small = min(model.M, model.N) <= MAX_SUM_UNITS
     return f"Try ten times more temperatures. {exact if small else otherwise}"

@@ -1,6 +1,7 @@
 """Gibbs sampling with the evidence clamped, by many chains that check each other."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from math import prod
@@ -10,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Seed
+from ..autocorrelation import CERTAIN
 from ..distributions import boltzmann_distribution
 from .burnin import burn_in
 from .estimates import Posterior, as_prefix, standard_error
-from .exact import relevant_part
-from .factors import observed_factors
+from .exact import exact_posterior, relevant_part
+from .factors import TooLarge, observed_factors
 from .network import BayesNet, Evidence, Samples, as_sample_count
 from .starts import scattered_starts
 
@@ -116,7 +118,10 @@ def gibbs_samples(
     sweeps = _sweeps(start, _updates(net, free, groups), rng)
     tau, discarded = burn_in(sweeps, sizes, max_burn_in)
     kept = [s[query] for s in islice(sweeps, -(-n // len(start[query])))]
-    return Chains(np.array(kept), net.sizes[query], tau, discarded)
+    run = Chains(np.array(kept), net.sizes[query], tau, discarded)
+    with suppress(TooLarge):
+        _refuse_if_wrong(run.estimate(), exact_posterior(net, query, evidence))
+    return run
 
 
 def gibbs_sampling(
@@ -124,6 +129,15 @@ def gibbs_sampling(
 ) -> Posterior:
     """Estimate P(query | evidence) from n Gibbs samples. `options` are those of `gibbs_samples`."""
     return gibbs_samples(net, query, evidence, n, rng, **options).estimate(as_sample_count(n))
+
+
+def _refuse_if_wrong(found: Posterior, exact: Array) -> None:
+    """A last defence where the network is thin: chains can agree and still have missed a mode."""
+    if (np.abs(found.probabilities - exact) > CERTAIN * found.stderr).any():
+        raise ValueError(
+            "the chains agree with each other, but variable elimination shows that they have "
+            "missed a mode. This network is thin enough for exact_posterior: use that"
+        )
 
 
 def _sweeps(

@@ -23,8 +23,9 @@ def scattered_starts(
 ) -> Samples:
     """`chains` random states that fit the evidence, and scouts for the values of the `free` nodes.
 
-    Half of the random ones are typical of the posterior: a broad mode has no likely state, so
-    the scouts would miss it. In the others, all that is possible is made equally likely.
+    Half of the random ones come from the posterior, since a broad mode has no likely state for a
+    scout to find. Some of these are picked to lie far apart, which favours the minor modes.
+    In the other half, all that is possible is made equally likely.
     """
     flat = BayesNet({name: (net.parents[name], _flattened(net, name)) for name in net.names})
     pool = _possible(net, flat.sample(TRIES, rng, clamped=evidence))
@@ -35,18 +36,19 @@ def scattered_starts(
             scouts = np.unique(_possible(net, best_states(net, evidence, names), near), axis=1)
             break
     with suppress(TooLarge):
-        typical = _possible(net, typical_states(net, evidence, chains // 2, rng), near)
+        typical = _possible(net, typical_states(net, evidence, TRIES, rng), near)
     pool = pool if pool.size else _possible(net, _named(net, np.hstack([scouts, typical])))
     if not pool.size:
         raise nothing_fits(net, evidence, TRIES)
-    if typical.shape[1] < chains // 8:
+    if typical.shape[1] < TRIES // 4:
         raise ValueError(
             "this network is too dense, with too many zeros, to start Gibbs chains in all its "
             "modes, so their agreement would prove nothing: use likelihood_weighting"
         )
     copies = max(chains // (2 * scouts.shape[1] or 1), 1)  # a lone dissenter is easy to overlook
-    others = rng.choice(pool, chains - typical.shape[1], axis=1)
-    return _named(net, np.hstack([typical, others, np.tile(scouts, copies)]))
+    spread = _far_apart(typical, [name in free for name in net.names], chains // 4)
+    starts = [typical[:, -chains // 4 :], spread, rng.choice(pool, chains // 2, axis=1)]
+    return _named(net, np.hstack([*starts, np.tile(scouts, copies)]))
 
 
 def best_states(net: BayesNet, evidence: Evidence, names: Sequence[str]) -> Samples:
@@ -96,6 +98,15 @@ def _retrace(
             log += factor.along([*others, name])[tuple(s[other] for other in others)]
         s[name] = log.argmax(-1)
     return {v: np.full(len(s[SCOUT]), evidence[v]) if v in evidence else s[v] for v in net.names}
+
+
+def _far_apart(states: Array, counted: Sequence[bool], n: int) -> Array:
+    """n of the states, (nodes, states), each the farthest from those picked before it."""
+    free, picked, nearest = states[counted], [0], np.inf
+    while len(picked) < n:
+        nearest = np.minimum(nearest, (free != free[:, picked[-1:]]).sum(axis=0))
+        picked.append(int(np.argmax(nearest)))
+    return states[:, picked]
 
 
 def _possible(net: BayesNet, s: Samples, tables: Iterable[str] | None = None) -> Array:
