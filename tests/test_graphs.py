@@ -1,5 +1,6 @@
 """Drawings of networks: text stays text, and nothing covers a label."""
 
+from io import BytesIO
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -61,3 +62,12 @@ def test_in_a_network_of_long_names_no_label_is_covered_or_cut_off(seed):
         assert not any(text.get_window_extent().count_contains(points) for text in ax.texts)
     places = layout(net)
     assert all(places[u][1] > places[v][1] for v in names for u in net.parents[v])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_drawing_is_the_same_each_time_that_it_is_saved():
+    with plt.rc_context({"figure.constrained_layout.use": True}):
+        figure, files = drawn({"A": [], "B": ["A"]})[0].figure, [BytesIO(), BytesIO()]
+        for file in files:
+            figure.savefig(file, format="png")
+    assert files[0].getvalue() == files[1].getvalue()

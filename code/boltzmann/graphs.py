@@ -27,11 +27,13 @@ ACROSS, DOWN, GAP, LANE, EDGE = 0.58, 0.72, 0.3, 0.07, 0.12
 def draw(net: BayesNet, observed: Collection[str] = (), title: str = "") -> Axes:
     """Nodes in rows, with an arrow from each parent to its child. Observed nodes are shaded.
 
-    Names and the title are plain text, unless the whole of one is a formula, as in "$x_1$".
+    Names and the title are plain text, unless the whole of one is a formula, as in `"$x_1$"`.
     """
     observed = [net.as_name(v) for v in ([observed] if isinstance(observed, str) else observed)]
     places, short = layout(net), all(_is_formula(str(v)) or len(str(v)) <= 2 for v in net.names)
-    ax = plt.figure(layout="none").add_axes((0, 0, 1, 1))
+    figure = plt.figure(layout="constrained")
+    figure.set_layout_engine("none")  # asked for at once, "none" would last only until a save
+    ax = figure.add_axes((0, 0, 1, 1))
     labels: dict[str, Text] = {}
     sizes: dict[str, Array] = {}
     for name in places:
