@@ -40,6 +40,8 @@ jobs:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
       - run: make ${{ matrix.target }}
+        env:
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
 
   without-make:
     strategy:
