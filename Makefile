@@ -22,7 +22,7 @@ student-pdf: .venv/requirements-dev.installed student-edition
 
 test: lint book
 	$(RUN)/pytest
-	PYTHONPATH="$$PWD/tests/awkward" $(BIN)/python -m booktools.pages --seeds 1
+	PYTHONPATH="$$PWD/tests/support/awkward" $(BIN)/python -m booktools.pages --seeds 1
 
 # The next three need the network, and two of them micromamba: see docs/authoring.md.
 test-pins: .venv/requirements-dev.installed
@@ -34,7 +34,7 @@ test-colab test-lowest:
 # TensorFlow is large and optional, so it gets an environment of its own.
 test-tensorflow: .venv/tensorflow/installed
 	.venv/tensorflow/bin/python -c "import tensorflow"
-	.venv/tensorflow/bin/python .venv/tensorflow/bin/pytest --noconftest tests/test_tensorflow.py
+	.venv/tensorflow/bin/python .venv/tensorflow/bin/pytest --noconftest tests/package/test_tensorflow.py
 
 .venv/tensorflow/installed: pyproject.toml | .venv/requirements.installed
 	$(BIN)/python -m venv --clear .venv/tensorflow

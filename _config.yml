@@ -48,16 +48,16 @@ sphinx:
       - sphinx_proof
       - booktools.exercises.edition
       - booktools.exercises.folds
-      - booktools.execution
-      - booktools.numbering
-      - booktools.figures
-      - booktools.citations
-      - booktools.api
-      - booktools.site
-      - booktools.demos
-      - booktools.export
+      - booktools.site.execution
+      - booktools.site.numbering
+      - booktools.site.figures
+      - booktools.site.citations
+      - booktools.site.api
+      - booktools.site.assets
+      - booktools.site.demos
+      - booktools.notebooks.export
       - booktools.exercises.graded
-      - booktools.launch
+      - booktools.site.launch
 
     # The solutions that the student edition shows, such as [counting, free-energy] or [warm-up].
     released_solutions: []
@@ -66,7 +66,7 @@ sphinx:
     api_groups:
       - [Machines, rbm gaussian general]
       - [Sampling, blockgibbs completion markov kernels autocorrelation]
-      - [Learning, learning phases fast defaults]
+      - [Learning, learning phases fast]
       - [Scoring, likelihood pseudolikelihood ais]
       - [Other implementations, autograd tensorflow_rbm]
       - [Directed models, bayesnet beliefnet beliefsums wakesleep]
@@ -74,11 +74,7 @@ sphinx:
       - [States and distributions, enumeration distributions logistic]
       - [Data and trained models, datasets pretrained]
       - [Figures and exercises, plots graphs display demos checks]
-      - - Inner workings
-        - >-
-          arrays blocks storage checkpoints palette freeenergies softsums
-          tensors products bits coins trainer epochs labels updown
-          divergence meanfield rescue
+      - [Inner workings, palette freeenergies _core]
 
     chapter_number: 14
     math_numfig: true

@@ -1,7 +1,6 @@
-"""Built books, a real browser, and the option that leaves out the tests which need them."""
+"""Built books, and a real browser."""
 
 import os
-import re
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -11,25 +10,6 @@ from booktools.browser import NO_BROWSER, find_browser
 
 # These need the network or an environment of their own: see docs/authoring.md.
 collect_ignore = ["elsewhere"]
-BOOK_FIXTURES = {"browser", "site", "sample", "practice", "book"}
-BOOK_IMPORTS = re.compile(
-    r"^(from|import) (booktools|benchmarks|experiments|playwright|install|books import .*Book)\b",
-    re.MULTILINE,
-)
-
-
-def pytest_addoption(parser):
-    parser.addoption("--package", action="store_true", help="test only the package `boltzmann`")
-
-
-def pytest_ignore_collect(collection_path, config):
-    if config.getoption("package") and collection_path.match("test_*.py"):
-        return bool(BOOK_IMPORTS.search(collection_path.read_text("utf-8"))) or None
-
-
-def pytest_collection_modifyitems(config, items):
-    if config.getoption("package"):
-        items[:] = [item for item in items if BOOK_FIXTURES.isdisjoint(item.fixturenames)]
 
 
 @pytest.fixture(scope="session")

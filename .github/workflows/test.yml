@@ -59,4 +59,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python install.py requirements-dev.txt
       - run: ${{ matrix.bin }}/jupyter-book build . --warningiserror --keep-going
-      - run: ${{ matrix.bin }}/python -m pytest --package
+      - run: ${{ matrix.bin }}/python -m pytest tests/package

@@ -6,7 +6,7 @@ import re
 from importlib.metadata import distributions
 from pathlib import Path
 
-from boltzmann.storage import replacing
+from boltzmann._core.storage import replacing
 from experiments.record import processor_name
 
 from .timing import Row

@@ -9,14 +9,14 @@ import numpy as np
 import torch
 
 from boltzmann import ais, pretrained
-from boltzmann.arrays import Array
+from boltzmann._core.arrays import Array
 from boltzmann.datasets import mnist
 from boltzmann.enumeration import states
+from boltzmann.fast.tensors import Tensors, as_tensor
 from boltzmann.likelihood import log_partition
 from boltzmann.logistic import log_sum_exp, softplus
 from boltzmann.pseudolikelihood import log_conditionals
 from boltzmann.rbm import RBM
-from boltzmann.tensors import Tensors, as_tensor
 
 from .races import Race, agreed
 from .timing import Options

@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 from unittest.mock import patch
 
-from boltzmann import bits, fast, tensors, trainer
-from boltzmann.bits import Bits
+from boltzmann import fast
+from boltzmann.fast import binary_rows as bits
+from boltzmann.fast import tensors, trainer
+from boltzmann.fast.binary_rows import Bits
 
 from . import training
 from .races import limited_to

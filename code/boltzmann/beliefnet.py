@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
+from ._core.arrays import (
     Array,
     Seed,
     Statistics,
@@ -22,7 +22,7 @@ from .arrays import (
     check_room,
     row_weights,
 )
-from .blocks import block_rows, in_blocks
+from ._core.blocks import block_rows, in_blocks
 from .logistic import bernoulli, sigmoid, softplus
 from .rbm import RBM
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Statistics, as_rows, as_table
+from ._core.arrays import Array, Statistics, as_rows, as_table
+from ._core.blocks import in_blocks, row_blocks
 from .beliefnet import SigmoidBeliefNet
-from .blocks import in_blocks, row_blocks
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
 from .logistic import log_sum_exp, softplus

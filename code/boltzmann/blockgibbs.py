@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, as_count, as_rows, check_room
+from ._core.arrays import Array, Seed, as_count, as_rows, check_room
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
 from .rbm import RBM, GaussianRBM

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, Values, as_floats, as_rows, check_width
+from ._core.arrays import Array, Seed, Values, as_floats, as_rows, check_width
 from .blockgibbs import check_path
 from .logistic import bernoulli
 from .rbm import RBM, GaussianRBM

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .arrays import Array, Seed, as_count
+from ._core.arrays import Array, Seed, as_count
 from .enumeration import check_size, states
 
 _HERE = Path(__file__).resolve().parent

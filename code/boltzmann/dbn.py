@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, as_count, as_labels, as_rows, as_table, check_room
+from ._core.arrays import Array, Seed, as_count, as_labels, as_rows, as_table, check_room
+from ._core.blocks import in_blocks
+from ._core.softplus_sums import softplus_sums
+from ._core.storage import File, load_arrays, save_arrays, shortened, whole
 from .beliefnet import SigmoidBeliefNet
-from .blocks import in_blocks
 from .distributions import boltzmann_distribution
 from .logistic import bernoulli, sigmoid
 from .rbm import RBM
-from .softsums import softplus_sums
-from .storage import File, load_arrays, save_arrays, shortened, whole
 
 ROWS = 1000  # rows of x taken at a time, to spare memory
 

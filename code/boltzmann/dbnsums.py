@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import beliefsums
-from .arrays import Array, as_rows, as_table
+from ._core.arrays import Array, as_rows, as_table
 from .beliefsums import log_table
 from .dbn import DBN
-from .divergence import LOWER_RATE, Diverged, check_scores
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
 from .learning import Run, train
+from .learning.divergence import LOWER_RATE, Diverged, check_scores
+from .learning.rescue import guarded
 from .logistic import log_sum_exp
 from .phases import Exact
-from .rescue import guarded
 
 INSTEAD = "judge the net by its samples or its errors"
 

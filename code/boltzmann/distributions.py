@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_floats, as_probabilities
+from ._core.arrays import Array, as_floats, as_probabilities
 
 
 def as_energies(energy: ArrayLike) -> Array:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Statistics
+from ._core.arrays import Array, Statistics
+from ._core.softplus_sums import softplus_sums
 from .enumeration import MAX_SUM_UNITS, check_size, state_blocks, states
 from .general import BoltzmannMachine
 from .rbm import RBM, GaussianRBM
-from .softsums import softplus_sums
 
 Model = RBM | GaussianRBM | BoltzmannMachine
 HALF = 10  # a block pairs up at most 2¹⁰ states of the first units with 2¹⁰ of the last

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
+from ._core.arrays import (
     Array,
     Seed,
     Statistics,
@@ -18,8 +18,8 @@ from .arrays import (
     freeze_layers,
     row_weights,
 )
+from ._core.storage import File, load_model, save_model
 from .logistic import bernoulli, sigmoid, softplus
-from .storage import File, load_model, save_model
 
 
 @dataclass(frozen=True, eq=False)

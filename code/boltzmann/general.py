@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
+from ._core.arrays import (
     Array,
     Seed,
     Statistics,
@@ -18,7 +18,7 @@ from .arrays import (
     check_room,
     row_weights,
 )
-from .blocks import row_blocks
+from ._core.blocks import row_blocks
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_size, states
 from .logistic import bernoulli, log_sum_exp, sigmoid

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Values, as_finite, as_rows
-from .blocks import in_blocks
+from ._core.arrays import Array, Values, as_finite, as_rows
+from ._core.blocks import in_blocks
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, ROWS, state_blocks, states
 from .freeenergies import Model, free_energies, smaller_layer

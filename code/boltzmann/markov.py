@@ -10,7 +10,7 @@ from bisect import bisect_right
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
+from ._core.arrays import (
     TOLERANCE,
     Array,
     Seed,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from .arrays import Array, Statistics, as_count, as_floats
+from ._core.arrays import Array, Statistics, as_count, as_floats
 from .freeenergies import Model, smaller_layer
 from .general import BoltzmannMachine
 from .likelihood import state_probabilities

@@ -17,7 +17,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
-from .arrays import as_count, as_floats, as_table
+from ._core.arrays import as_count, as_floats, as_table
 from .display import on_site
 from .palette import BLUE, COLOURS, GRID, INK, MUTED, PAPER, RED
 

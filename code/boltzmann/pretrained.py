@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from .arrays import Array
+from ._core.arrays import Array
+from ._core.storage import load_arrays
 from .datasets import DATA
 from .dbn import DBN
 from .rbm import RBM
-from .storage import load_arrays
 
 
 def rbm() -> RBM:

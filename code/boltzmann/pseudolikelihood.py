@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, as_rows
-from .blocks import block_rows, in_blocks
+from ._core.arrays import Array, as_rows
+from ._core.blocks import block_rows, in_blocks
+from ._core.softplus_sums import softplus_sums
 from .logistic import softplus
 from .rbm import RBM
-from .softsums import softplus_sums
 
 BLOCK = 2**20  # the most units to work on at a time, which bounds the memory
 ROWS = 400  # at a time: enough to repay preparing W, and so few that many pixels are dark in all

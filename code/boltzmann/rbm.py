@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import (
+from ._core.arrays import (
     Array,
     Seed,
     Statistics,
@@ -24,10 +24,10 @@ from .arrays import (
     freeze_layers,
     row_weights,
 )
-from .blocks import column_sums
+from ._core.blocks import column_sums
+from ._core.storage import File, load_model, save_model
 from .gaussian import GaussianRBM
 from .logistic import bernoulli, sigmoid, softplus
-from .storage import File, load_model, save_model
 
 __all__ = ["RBM", "GaussianRBM"]
 

@@ -11,12 +11,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, Statistics, as_rows, as_table
+from ._core.arrays import Array, Seed, Statistics, as_rows, as_table
 from .beliefnet import SigmoidBeliefNet
 from .beliefsums import exact_gradient, hidden_states
-from .divergence import LOWER_RATE, belief_score, binary_rows, check_scores
 from .learning import Run, train
-from .rescue import guarded
+from .learning.divergence import LOWER_RATE, belief_score, binary_rows, check_scores
+from .learning.rescue import guarded
 
 
 @dataclass(frozen=True, eq=False)

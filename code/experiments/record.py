@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from boltzmann._core.storage import replacing, save_arrays
 from boltzmann.datasets import DATA
 from boltzmann.dbn import DBN
 from boltzmann.rbm import RBM
-from boltzmann.storage import replacing, save_arrays
 
 from .steps import Numbers, Settings
 

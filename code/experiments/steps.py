@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from boltzmann import fast
+from boltzmann._core.arrays import Array
+from boltzmann._core.storage import load_arrays, save_arrays
 from boltzmann.ais.annealing import Annealer
-from boltzmann.arrays import Array
 from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM
-from boltzmann.storage import load_arrays, save_arrays
 
 Settings = dict[str, Any]
 Numbers = dict[str, Any]  # names, and arrays or numbers

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 
-from boltzmann.arrays import Array
+from boltzmann._core.arrays import Array
+from boltzmann._core.storage import load_arrays, save_arrays
 from boltzmann.learning import minibatches
 from boltzmann.logistic import bernoulli
 from boltzmann.rbm import RBM
-from boltzmann.storage import load_arrays, save_arrays
 from boltzmann.tensorflow_rbm import TensorFlowRBM
 
 from . import record, steps, table

@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from .. import logistic
-from ..arrays import Array, Seed, as_count, as_table, check_room
+from .._core.arrays import Array, Seed, as_count, as_table, check_room
+from ..fast.tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
 from ..rbm import RBM
-from ..tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
 
 FEW_CHAINS = 10  # fewer effective chains, or under a tenth of a large run, are too few
 

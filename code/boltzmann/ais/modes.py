@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..arrays import Array
+from .._core.arrays import Array
+from ..fast.tensors import Tensors, as_tensor
 from ..logistic import bernoulli, log_sum_exp, sigmoid, softplus
 from ..rbm import RBM
-from ..tensors import Tensors, as_tensor
 
 STARTS = 32  # of each kind
 STEPS = 15

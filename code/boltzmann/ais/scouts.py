@@ -10,11 +10,11 @@ import warnings
 import numpy as np
 import torch
 
-from ..arrays import Array
+from .._core.arrays import Array
 from ..autocorrelation import UNSEEN
 from ..enumeration import MAX_SUM_UNITS
+from ..fast.tensors import as_tensor
 from ..rbm import RBM
-from ..tensors import as_tensor
 from .annealing import Annealer, Estimate
 from .modes import find_modes, log_masses
 

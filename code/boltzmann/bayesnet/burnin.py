@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..arrays import Array, as_count
+from .._core.arrays import Array, as_count
 from .network import Samples
 
 SHORTEST = 64  # sweeps in each half of the shortest burn-in

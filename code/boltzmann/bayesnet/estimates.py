@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, as_count
+from .._core.arrays import Array, as_count
 from ..autocorrelation import UNSEEN
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, as_finite
+from .._core.arrays import Array, as_finite
 from .network import BayesNet
 
 

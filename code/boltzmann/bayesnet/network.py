@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Seed, as_count, as_integers, as_parameter, as_probabilities
+from .._core.arrays import Array, Seed, as_count, as_integers, as_parameter, as_probabilities
 
 Evidence = Mapping[str, int]  # the state of each observed node
 Samples = dict[str, Array]  # the state of each node in each sample: arrays of shape (n,)

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable
 
-from booktools.cells import Json, code_cell, markdown_cell
 from booktools.exercises.source import Exercise, Part
+from booktools.notebooks.cells import Json, code_cell, markdown_cell
 
 EXPERIMENT = "# Your experiment goes here."
 WRITTEN = "*Your written answer goes here: double-click to edit it.*"

@@ -5,12 +5,12 @@ from urllib.parse import urljoin
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from booktools.cells import Json, code_cell, markdown_cell
 from booktools.exercises.answers import EXPERIMENT, check_cell, tally_cells
 from booktools.exercises.edition import chosen, edition
 from booktools.exercises.source import Exercise, Part
-from booktools.export import cells_of, write_cells
-from booktools.markdown import Writer
+from booktools.notebooks.cells import Json, code_cell, markdown_cell
+from booktools.notebooks.export import cells_of, write_cells
+from booktools.notebooks.markdown import Writer
 
 REGION = "    ### BEGIN SOLUTION\n{}\n    ### END SOLUTION"
 

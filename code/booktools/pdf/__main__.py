@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader
 
-from boltzmann.storage import replacing
+from boltzmann._core.storage import replacing
 from booktools.browser import NO_BROWSER, find_browser
 from booktools.builds import book_here
 from booktools.pdf.binding import bind

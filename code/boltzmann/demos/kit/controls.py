@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from ...arrays import Array
+from ..._core.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageColor
 
-from ...arrays import Array, as_floats
+from ..._core.arrays import Array, as_floats
 from ...palette import BLUE, RED
 from .frames import Table
 

@@ -1,0 +1,1 @@
+"""What the whole package stands on: types, input checks, blocks, storage and softplus sums."""

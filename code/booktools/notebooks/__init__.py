@@ -1,0 +1,1 @@
+"""From the pages to plain notebooks: see docs/notebooks.md."""

@@ -1,0 +1,300 @@
+"""The built website, as files and in a real browser."""
+
+import re
+import threading
+from contextlib import contextmanager
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from matplotlib.colors import to_rgb
+from playwright.sync_api import expect
+
+from boltzmann.palette import COLOURS, GRID, INK, MUTED, PAPER
+from books import ROOT, SAMPLE, Book, read_html
+from booktools.site.assets import STATIC
+from booktools.site.figures import DARK
+from source_tree import SUPPORT
+
+PHONE, DESKTOP = 375, 1280
+PAGE_FAULTS = (SUPPORT / "page_faults.js").read_text(encoding="utf-8")
+# axe takes its time over each element, so drop the glyphs of formulae and repeated kinds of token.
+THIN_OUT = """() => {
+  document.querySelectorAll("mjx-math, math").forEach((formula) => formula.replaceChildren("x"));
+  const seen = new Set();
+  for (const token of document.querySelectorAll(".highlight pre > span")) {
+    const kind = [token.className, !token.closest(".admonition"), !token.closest(".output")].join();
+    if (seen.has(kind)) token.replaceWith(token.textContent);
+    else if (token.checkVisibility()) seen.add(kind);
+  }
+  document.normalize();
+}"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def visit(browser, folder, path, width, scheme="light"):
+    """Serve a site on loopback and open a page. Gives the page and a list of what goes wrong."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder))
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    home = f"http://127.0.0.1:{server.server_port}/"
+    faults = []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def note(message):
+        if message.type == "error" and not message.location["url"].endswith("favicon.ico"):
+            faults.append(f"console error: {message.text}")
+
+    page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    page.route(lambda url: not url.startswith(home), refuse)
+    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+    page.on("console", note)
+    try:
+        page.goto(home + path, timeout=180_000)  # Typesetting a long page is slow.
+        yield page, faults
+    finally:
+        page.close()
+        server.shutdown()
+        server.server_close()
+
+
+def barriers(page):
+    """What axe finds serious or critical in the text of a page. The frame is the theme's."""
+    page.evaluate(THIN_OUT)
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, "article", options).response["violations"]
+    return [
+        f"axe, {rule['id']}: {node['html'][:200]}"
+        for rule in found
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]
+
+
+def page_faults(browser, folder, name, width, scheme="light"):
+    with visit(browser, folder, f"chapters/{name}.html", width, scheme) as (page, faults):
+        return page.evaluate(PAGE_FAULTS) + barriers(page) + faults
+
+
+def broken_links(folder):
+    @cache
+    def anchors(path):
+        return {element["id"] for element in read_html(path).select("[id]")}
+
+    broken = []
+    for path in [*folder.glob("*.html"), *folder.glob("chapters/*.html")]:
+        for element in read_html(path).select("a[href], link[href], img[src], script[src]"):
+            address = element.get("href") or element.get("src")
+            url = urlsplit(address)
+            if not url.scheme:
+                target = (path.parent / unquote(url.path)).resolve() if url.path else path
+                fragment = unquote(url.fragment)
+                if not target.is_file() or (fragment and fragment not in anchors(target)):
+                    broken.append(f"{path.name}: {address}")
+    return broken
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
+@pytest.mark.parametrize("name", Book(ROOT).pages)
+def test_each_page_of_the_book_is_sound(browser, site, name, width, scheme):
+    assert page_faults(browser, site, name, width, scheme) == []
+
+
+def test_every_page_is_in_the_table_of_contents():
+    assert sorted(Book(ROOT).pages) == sorted(path.stem for path in ROOT.glob("chapters/*.md"))
+
+
+def test_no_internal_link_of_the_book_is_broken(site):
+    assert broken_links(site) == []
+
+
+def test_the_books_root_leads_to_the_front_page_and_the_phone_menu_works(browser, site):
+    with visit(browser, site, "", PHONE) as (page, faults):
+        page.wait_for_url("**/chapters/index.html")
+        link = page.locator(".bd-sidenav a", has_text="References")
+        expect(link).not_to_be_in_viewport()
+        page.locator("button.primary-toggle:visible").click()
+        link.click()
+        expect(page.locator("article h1")).to_contain_text("References")
+        assert faults == []
+
+
+def test_on_a_phone_the_contents_close_after_a_choice(browser, site):
+    with visit(browser, site, "chapters/machines.html", PHONE) as (page, faults):
+        for place in 2, 1, 1:
+            page.locator("button.secondary-toggle:visible").click()
+            link = page.locator("dialog[open] .toc-h2 > a").nth(place)
+            heading = page.locator(f"[id='{link.get_attribute('href')[1:]}'] > h2")
+            link.click()
+            expect(page.locator("dialog[open]")).to_have_count(0)
+            expect(heading).to_be_in_viewport(ratio=1)
+        page.locator("button.primary-toggle:visible").click()
+        page.locator("dialog[open] a.current").click()
+        expect(page.locator("dialog[open]")).to_have_count(0)
+        assert faults == []
+
+
+# Each file of the site's `_static` folder, by the start of its path, and whose work is in it.
+MAKERS = {
+    "mathjax/": ["MathJax"],
+    "demos.js": ["Vega and D3"],
+    "clipboard.min.js": ["clipboard.js"],
+    "scripts/bootstrap": ["Bootstrap"],
+    "(scripts|vendor)/fontawesome": ["Font-Awesome"],
+    "scripts/pydata": ["pydata-sphinx-theme", "compare-versions"],
+    "styles/pydata": ["pydata-sphinx-theme", "Bootstrap", "Font-Awesome"],
+    "styles/theme|webpack-macros": ["pydata-sphinx-theme"],
+    "(scripts|styles)/sphinx-book|sbt-|locales/|images/logo_": ["sphinx-book-theme"],
+    "copybutton|copy-button|check-solid": ["sphinx-copybutton", "Tabler-Icons"],
+    "togglebutton": ["sphinx-togglebutton"],
+    "sphinx-design|design-tabs": ["sphinx-design"],
+    "proof.css": ["sphinx-proof"],
+    "mystnb": ["myst-nb"],
+    "pygments.css": ["pygments", "accessible-pygments"],
+    "basic.css|doc|language_data|searchtools|sphinx_highlight|(file|plus|minus).png": ["sphinx"],
+}
+
+
+def test_the_site_carries_the_licence_of_everything_in_it_by_others(site):
+    folds = read_html(site / "licences.html").select("details.licence")
+    texts = {fold.summary.text: " ".join(fold.pre.text.split()) for fold in folds}
+    own = {"demos.css", *(path.name for path in STATIC.iterdir())}
+    for path in (site / "_static").rglob("*.*"):
+        name = path.relative_to(site / "_static").as_posix()
+        makers = [maker for start in MAKERS if re.match(start, name) for maker in MAKERS[start]]
+        ours = name in own or name.startswith("notebooks/")
+        assert ours or makers, f"whose is {name}? Add its licence to booktools/licences.py"
+        assert set(makers) <= texts.keys()
+    for name, text in texts.items():
+        assert "copyright" in text.lower() and "as is" in text.lower(), name
+    for name, phrases in {
+        "MathJax": ["END OF TERMS AND CONDITIONS", "SIL OPEN FONT LICENSE", "Design Science"],
+        "Vega and D3": ["University of Washington", "Mike Bostock", "Redistributions in binary"],
+        "Font-Awesome": ["CC BY 4.0", "SIL OPEN FONT LICENSE"],
+        "DejaVu fonts, in the figures": ["Bitstream"],
+    }.items():
+        assert all(phrase in texts[name] for phrase in phrases), name
+
+
+def test_each_footer_leads_to_the_licences_which_a_phone_can_read(browser, sample):
+    for path in [sample.html / "search.html", *sample.html.glob("chapters/*.html")]:
+        link = read_html(path).select_one("footer .extra_footer a")["href"]
+        assert (path.parent / link).resolve() == (sample.html / "licences.html").resolve()
+    with visit(browser, sample.html, "chapters/first.html", PHONE) as (page, faults):
+        page.get_by_role("link", name="Third-party licences").click()
+        page.get_by_text("Bootstrap", exact=True).click()
+        expect(page.get_by_text("The Bootstrap Authors")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+        assert faults == []
+
+
+def contrast(one, other):
+    """WCAG's ratio between two colours, each three numbers from 0 to 1."""
+    rgb = np.array([one, other])
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    low, high = sorted(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return high / low
+
+
+def test_in_the_dark_theme_every_colour_of_a_figure_stands_out():
+    assert contrast([0, 0, 0], [1, 1, 1]) == pytest.approx(21)
+    for colour in [*COLOURS, DARK[INK], DARK[MUTED], DARK[GRID]]:
+        assert contrast(to_rgb(colour), to_rgb(DARK[PAPER])) >= 3
+    assert contrast(to_rgb(DARK[INK]), to_rgb(DARK[GRID])) >= 4.5  # a label on a shaded node
+
+
+def test_the_sites_figures_have_no_paper_of_their_own(site):
+    paths = list(site.glob("_images/*.svg"))
+    assert paths
+    for path in paths:
+        paper = re.search(r'id="patch_1">.*?style="(.*?)"', path.read_text("utf-8"), re.DOTALL)
+        assert paper[1] == "fill: none"
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_search_finds_a_page_of_the_book(browser, site, width):
+    with visit(browser, site, "chapters/references.html", width) as (page, faults):
+        page.locator("button.search-button__button:visible").click()
+        page.locator("dialog input[type=search]").fill("partition")
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/search.html?q=partition")
+        page.locator("#search-results a[href*='energy.html']").first.click()
+        expect(page.locator("article h1")).to_contain_text("14.1")
+        assert faults == []
+
+
+@pytest.mark.parametrize("name", Book(SAMPLE).pages)
+def test_each_page_of_the_sample_is_sound(browser, sample, name):
+    assert page_faults(browser, sample.html, name, PHONE) == []
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
+def test_sample_panels_follow_the_theme_and_the_width(browser, sample, width, scheme):
+    with visit(browser, sample.html, "chapters/first.html", width, scheme) as (page, _):
+        shown = page.locator("figure img:visible")
+        expect(shown).to_have_class([f"only-{scheme}"] * 2)
+        one, two = (image.bounding_box() for image in shown.all())
+        assert (one["y"] == two["y"]) == (width == DESKTOP)
+
+
+def test_the_checks_find_faults_planted_in_the_sample(browser, book):
+    planted = [
+        r"$\nonsense$",
+        "$$\n" + "x + " * 40 + "x\n$$",
+        "$" + "y + " * 40 + "y$",
+        "<script>undefinedFunction()</script>",
+        # The test's own server under another name.
+        "<script>fetch(location.href.replace('127.0.0.1', 'localhost')).catch(() => 0)</script>",
+        '<div style="width: 500px">wide</div>',
+        '<img src="absent.png">',
+        '<p style="color: #eee">faint</p>',
+        "An unclosed **bold.",
+        "|" + " wide |" * 20 + "\n|" + "-|" * 20 + "\n|" + " x |" * 20,
+        '<table><tr><td style="padding: 0">1</td><td style="padding: 0">2</td></tr></table>',
+        '<div class="cell_output"><div class="output">50%|###</div></div>',
+        '<img alt="Large" src="data:image/svg+xml,'
+        "%3Csvg xmlns='http://www.w3.org/2000/svg' width='900' height='9'/%3E\">",
+        '<a href="first.html#absent">link</a>',
+    ]
+    book.edit("chapters/index.md", "It uses", "\n\n".join([*planted, "It uses"]))
+    book.build()
+    assert {fault.split(":")[0] for fault in page_faults(browser, book.html, "index", PHONE)} == {
+        "maths not rendered",
+        "equation cut off, break it into lines",
+        "inline maths too wide",
+        "sideways scroll",
+        "script error",
+        "console error",
+        "outside request",
+        "no alt text",
+        "image missing",
+        "figure shrunk, draw it smaller",
+        "table cut off",
+        "columns touch",
+        "raw markup",
+        "debris",
+        "axe, color-contrast",
+        "axe, image-alt",
+    }
+    assert broken_links(book.html) == ["index.html: absent.png", "index.html: first.html#absent"]
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", "1 skipped"), ("true", "1 error")])
+def test_no_browser_is_a_skip_with_advice_but_a_failure_in_ci(monkeypatch, tmp_path, ci, outcome):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("BOOK_BROWSER", "")
+    monkeypatch.setenv("CI", ci)
+    one_test = "tests/book/test_site.py::test_the_checks_find_faults_planted_in_the_sample"
+    output = Book(ROOT).python("-m", "pytest", "-p", "no:cacheprovider", one_test, fails=bool(ci))
+    assert outcome in output
+    assert "Install Chromium" in output
