@@ -34,30 +34,10 @@ sphinx:
   local_extensions:
     booktools: code
   config:
-    # The whole list, in place of Jupyter Book's, whose sphinx_thebe throws an error on every page.
-    extensions:
-      - sphinx_togglebutton
-      - sphinx_copybutton
-      - myst_nb
-      - jupyter_book
-      - sphinx_comments
-      - sphinx_external_toc
-      - sphinx_design
-      - sphinx_book_theme
-      - sphinxcontrib.bibtex
-      - sphinx_proof
-      - booktools.exercises.edition
-      - booktools.exercises.folds
-      - booktools.site.execution
-      - booktools.site.numbering
-      - booktools.site.figures
-      - booktools.site.citations
-      - booktools.site.api
-      - booktools.site.assets
-      - booktools.site.demos
-      - booktools.notebooks.export
-      - booktools.exercises.graded
-      - booktools.site.launch
+    chapter_number: 14
+
+    # In place of Jupyter Book's list. code/booktools/__init__.py names what this one loads.
+    extensions: [booktools]
 
     # The solutions that the student edition shows, such as [counting, free-energy] or [warm-up].
     released_solutions: []
@@ -76,7 +56,6 @@ sphinx:
       - [Figures and exercises, plots graphs display demos checks]
       - [Inner workings, palette freeenergies _core]
 
-    chapter_number: 14
     math_numfig: true
     numfig_format: {figure: Figure %s, section: Section %s, table: Table %s}
     prf_realtyp_to_countertyp:

@@ -7,8 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
 from bs4 import BeautifulSoup
+
+from booktools import contents
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "tests" / "support" / "sample_book"
@@ -44,9 +45,9 @@ class Book:
 
     @property
     def pages(self):
-        toc = yaml.safe_load((self.root / "_toc.yml").read_text(encoding="utf-8"))
-        files = [toc["root"], *(entry["file"] for entry in toc["chapters"])]
-        return [Path(file).name for file in files]
+        """The names of the pages in chapters/, in reading order."""
+        paths = [page.path for page in contents.pages(self.root)]
+        return [path.stem for path in paths if path.parent.name == "chapters"]
 
     def python(self, *arguments, fails=False):
         """Run Python in the book's folder, check how it ended, and return all that it printed."""

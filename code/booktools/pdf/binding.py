@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 import yaml
 from bs4 import BeautifulSoup
 
+from booktools.contents import pages
+
 HEAD = """\
 <!doctype html>
 <html lang="en" data-theme="light"><head><meta charset="utf-8"><title>{title}</title>{styles}
@@ -93,8 +95,8 @@ def contents(articles: list[Any]) -> str:
 
 
 def bind(book: Path, site: Path) -> str:
-    config, toc = (yaml.safe_load((book / f).read_bytes()) for f in ("_config.yml", "_toc.yml"))
-    files = [site / f"{name}.html" for name in [toc["root"], *(c["file"] for c in toc["chapters"])]]
+    config = yaml.safe_load((book / "_config.yml").read_bytes())
+    files = [site / f"{page.name}.html" for page in pages(book)]
     articles = [article_of(path, [file.stem for file in files]) for path in files]
     articles += filter(None, [gather(articles, kind) for kind in GATHERED])
     sheets = [site / "_static" / "pygments.css", *site.glob("_static/demos.css")]

@@ -1,10 +1,9 @@
 """Number the book as one chapter: sections 14.3 and 14.3.1, and everything else 14.1, 14.2, ...
 
 A page's title or a second-level heading is numbered only if it has a label that starts `sec-`.
-Pages count on from the one before, unless their front matter gives a `section_number`.
+Pages count on from the one before, unless their front matter gives a `section_number`. A page
+under a section counts on from that section's headings.
 """
-
-import gc
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -13,6 +12,7 @@ from sphinx.util import logging
 
 logger = logging.getLogger(__name__)
 Number = tuple[int, ...]
+MISPLACED = "a sec- label belongs on a page's title or a ## heading of such a page"
 
 
 def is_labelled(section: nodes.section) -> bool:
@@ -30,8 +30,7 @@ def number_headings(page: nodes.section, number: Number) -> dict[str, Number]:
             count += 1
             numbers[anchor] = (*number, count)
         elif is_labelled(section):
-            message = "a sec- label belongs on a page's title or a ## heading of such a page"
-            logger.warning(message, location=section)
+            logger.warning(MISPLACED, location=section)
     return numbers
 
 
@@ -45,26 +44,32 @@ def section_number(env: BuildEnvironment, docname: str, previous: int) -> int:
     return previous + 1
 
 
-def assign_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Runs after Sphinx has counted equations, figures and theorems through the whole book."""
-    chapter = app.config.chapter_number
-    count = 0
-    for docname in env.toctree_includes.get(app.config.root_doc, []):
-        page = next(env.get_doctree(docname).findall(nodes.section))
-        if is_labelled(page):
+def number_pages(env: BuildEnvironment, parent: str, prefix: Number, count: int) -> int:
+    """Number the pages under `parent` from `prefix.count` on, and return the last count used."""
+    for docname in env.toctree_includes.get(parent, []):
+        page = env.get_doctree(docname).next_node(nodes.section)
+        if page and is_labelled(page):
             count = section_number(env, docname, count)
-        numbers = number_headings(page, (chapter, count) if is_labelled(page) else ())
-        if numbers[""]:
+            numbers = number_headings(page, (*prefix, count))
             env.toc_secnumbers[docname] = numbers
             env.titles[docname]["secnumber"] = numbers[""]
             for entry in env.tocs[docname].findall(nodes.reference):
-                entry["secnumber"] = numbers[entry["anchorname"]]
+                entry["secnumber"] = numbers.get(entry["anchorname"], ())
+            number_pages(env, docname, numbers[""], sum(map(bool, numbers.values())) - 1)
+        else:
+            if page:
+                number_headings(page, ())
+            count = number_pages(env, docname, prefix, count)
+    return count
+
+
+def assign_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Runs after Sphinx has counted equations, figures and theorems through the whole book."""
+    chapter = app.config.chapter_number
+    number_pages(env, app.config.root_doc, (chapter,), 0)
     for kinds in env.toc_fignumbers.values():
         for counted in kinds.values():
             counted.update({key: (chapter, number[-1]) for key, number in counted.items()})
-    # Sphinx loads a page anew for each reference to it, and most of that time goes on collecting
-    # garbage, unless collections are rare.
-    gc.set_threshold(200_000)
     # Any page may quote a number that has just changed, so all are written again.
     return sorted(env.found_docs)
 
