@@ -1,4 +1,4 @@
-"""Four training signals on bars and stripes, scored exactly as they learn (Section 14.6)."""
+"""Four training signals on bars and stripes, scored exactly as they learn."""
 
 import numpy as np
 

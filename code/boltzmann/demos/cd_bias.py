@@ -1,4 +1,4 @@
-"""The two errors of contrastive divergence, bias and noise, seen apart (Section 14.6.1)."""
+"""The two errors of contrastive divergence, bias and noise, seen apart."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache

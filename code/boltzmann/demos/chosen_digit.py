@@ -1,4 +1,4 @@
-"""The deep belief net dreams the digit whose label is held on (Section 14.12)."""
+"""The deep belief net dreams the digit whose label is held on."""
 
 from itertools import islice
 

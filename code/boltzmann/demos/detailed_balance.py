@@ -1,4 +1,4 @@
-"""Stationary, reversible, convergent: three different things (Section 14.3)."""
+"""Stationary, reversible, convergent: three different things."""
 
 from collections.abc import Callable, Sequence
 from itertools import permutations

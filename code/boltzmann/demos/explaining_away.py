@@ -1,4 +1,4 @@
-"""Two independent causes become dependent once their effect is seen (Section 14.11)."""
+"""Two independent causes become dependent once their effect is seen."""
 
 import numpy as np
 

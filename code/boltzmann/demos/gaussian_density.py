@@ -1,4 +1,4 @@
-"""A Gaussian-binary machine is a mixture whose parts are tied together (Section 14.4.2)."""
+"""A Gaussian-binary machine is a mixture whose parts are tied together."""
 
 import numpy as np
 

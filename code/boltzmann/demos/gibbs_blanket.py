@@ -1,4 +1,4 @@
-"""One Gibbs chain in a Bayesian network, an update at a time (Section 14.10)."""
+"""One Gibbs chain in a Bayesian network, an update at a time."""
 
 from functools import lru_cache
 from math import prod

@@ -1,4 +1,4 @@
-"""How fast a Gibbs chain forgets its start, and how strong couplings stop it (Section 14.4)."""
+"""How fast a Gibbs chain forgets its start, and how strong couplings stop it."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple

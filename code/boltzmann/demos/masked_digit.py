@@ -1,4 +1,4 @@
-"""The trained machine fills in the hidden part of a test digit (Section 14.7)."""
+"""The trained machine fills in the hidden part of a test digit."""
 
 from functools import lru_cache
 

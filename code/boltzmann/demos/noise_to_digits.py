@@ -1,4 +1,4 @@
-"""Gibbs chains of the trained machine, from noise to digits (Section 14.7)."""
+"""Gibbs chains of the trained machine, from noise to digits."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Three samplers race to one posterior as the evidence grows rare (Section 14.10)."""
+"""Three samplers race to one posterior as the evidence grows rare."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Temperature decides between one deep state and many shallow ones (Section 14.1)."""
+"""Temperature decides between one deep state and many shallow ones."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Learning with both phases of the gradient, and with one switched off (Section 14.2)."""
+"""Learning with both phases of the gradient, and with one switched off."""
 
 import numpy as np
 from numpy.random import Generator
