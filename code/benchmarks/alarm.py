@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from boltzmann import bayesnet
-from boltzmann._core.arrays import Array
+from boltzmann._core.types import Array
 from boltzmann.bayesnet import BayesNet
 
 from .races import Race, agreed

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from boltzmann import ais, pretrained
-from boltzmann._core.arrays import Array
+from boltzmann._core.types import Array
 from boltzmann.datasets import mnist
 from boltzmann.enumeration import states
 from boltzmann.fast.tensors import Tensors, as_tensor

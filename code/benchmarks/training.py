@@ -8,7 +8,7 @@ import torch
 from sklearn.neural_network import BernoulliRBM
 
 from boltzmann import fast
-from boltzmann._core.arrays import Array
+from boltzmann._core.types import Array
 from boltzmann.autograd import TorchRBM
 from boltzmann.datasets import mnist
 from boltzmann.likelihood import pseudo_log_likelihood

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, as_rows
+from ._core.inputs import as_rows
+from ._core.types import Array
 
 MIN_TIMES = 50  # chains shorter than this many autocorrelation times underestimate τ
 SUSPECT, CERTAIN = 3.1, 4.5  # standard deviations; chance passes them once in 1,000 and in 300,000

@@ -12,17 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import (
-    Array,
-    Seed,
-    Statistics,
-    as_count,
-    as_parameter,
-    as_table,
-    check_room,
-    row_weights,
-)
 from ._core.blocks import block_rows, in_blocks
+from ._core.conversion import as_parameter
+from ._core.inputs import as_table
+from ._core.limits import as_count, check_room
+from ._core.types import Array, Seed, Statistics
+from ._core.weights import row_weights
 from .logistic import bernoulli, sigmoid, softplus
 from .rbm import RBM
 

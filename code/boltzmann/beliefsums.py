@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, Statistics, as_rows, as_table
 from ._core.blocks import in_blocks, row_blocks
+from ._core.inputs import as_rows, as_table
+from ._core.types import Array, Statistics
 from .beliefnet import SigmoidBeliefNet
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_MATRIX_UNITS, check_size, states

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, Seed, Values, as_floats, as_rows, check_width
+from ._core.conversion import as_floats
+from ._core.inputs import as_rows, check_width
+from ._core.types import Array, Seed, Values
 from .blockgibbs import check_path
 from .logistic import bernoulli
 from .rbm import RBM, GaussianRBM

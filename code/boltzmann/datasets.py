@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ._core.arrays import Array, Seed, as_count
+from ._core.limits import as_count
+from ._core.types import Array, Seed
 from .enumeration import check_size, states
 
 _HERE = Path(__file__).resolve().parent

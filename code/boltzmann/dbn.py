@@ -8,10 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, Seed, as_count, as_labels, as_rows, as_table, check_room
 from ._core.blocks import in_blocks
+from ._core.inputs import as_labels, as_rows, as_table
+from ._core.limits import as_count, check_room
 from ._core.softplus_sums import softplus_sums
 from ._core.storage import File, load_arrays, save_arrays, shortened, whole
+from ._core.types import Array, Seed
 from .beliefnet import SigmoidBeliefNet
 from .distributions import boltzmann_distribution
 from .logistic import bernoulli, sigmoid

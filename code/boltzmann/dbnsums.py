@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import beliefsums
-from ._core.arrays import Array, as_rows, as_table
+from ._core.inputs import as_rows, as_table
+from ._core.types import Array
 from .beliefsums import log_table
 from .dbn import DBN
 from .enumeration import MAX_MATRIX_UNITS, check_size, states

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._core.arrays import Array, Statistics
 from ._core.softplus_sums import softplus_sums
+from ._core.types import Array, Statistics
 from .enumeration import MAX_SUM_UNITS, check_size, state_blocks, states
 from .general import BoltzmannMachine
 from .rbm import RBM, GaussianRBM

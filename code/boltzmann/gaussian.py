@@ -6,19 +6,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import (
-    Array,
-    Seed,
-    Statistics,
-    as_floats,
-    as_pairs,
-    as_parameter,
-    as_rows,
-    as_table,
-    freeze_layers,
-    row_weights,
-)
+from ._core.conversion import as_floats, as_parameter, freeze_layers
+from ._core.inputs import as_pairs, as_rows, as_table
 from ._core.storage import File, load_model, save_model
+from ._core.types import Array, Seed, Statistics
+from ._core.weights import row_weights
 from .logistic import bernoulli, sigmoid, softplus
 
 

@@ -6,19 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import (
-    Array,
-    Seed,
-    Statistics,
-    as_count,
-    as_floats,
-    as_parameter,
-    as_rows,
-    as_table,
-    check_room,
-    row_weights,
-)
 from ._core.blocks import row_blocks
+from ._core.conversion import as_floats, as_parameter
+from ._core.inputs import as_rows, as_table
+from ._core.limits import as_count, check_room
+from ._core.types import Array, Seed, Statistics
+from ._core.weights import row_weights
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_size, states
 from .logistic import bernoulli, log_sum_exp, sigmoid

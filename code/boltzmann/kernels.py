@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array
+from ._core.types import Array
 from .distributions import as_energies
 from .enumeration import MAX_MATRIX_UNITS, check_size
 from .logistic import sigmoid

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, Values, as_finite, as_rows
 from ._core.blocks import in_blocks
+from ._core.conversion import as_finite
+from ._core.inputs import as_rows
+from ._core.types import Array, Values
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, ROWS, state_blocks, states
 from .freeenergies import Model, free_energies, smaller_layer

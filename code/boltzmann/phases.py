@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ._core.arrays import Array, Statistics, as_count, as_floats
+from ._core.conversion import as_floats
+from ._core.limits import as_count
+from ._core.types import Array, Statistics
 from .freeenergies import Model, smaller_layer
 from .general import BoltzmannMachine
 from .likelihood import state_probabilities

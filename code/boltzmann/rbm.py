@@ -11,21 +11,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import (
-    Array,
-    Seed,
-    Statistics,
-    as_count,
-    as_finite,
-    as_pairs,
-    as_rows,
-    as_table,
-    check_room,
-    freeze_layers,
-    row_weights,
-)
 from ._core.blocks import column_sums
+from ._core.conversion import as_finite, freeze_layers
+from ._core.inputs import as_pairs, as_rows, as_table
+from ._core.limits import as_count, check_room
 from ._core.storage import File, load_model, save_model
+from ._core.types import Array, Seed, Statistics
+from ._core.weights import row_weights
 from .gaussian import GaussianRBM
 from .logistic import bernoulli, sigmoid, softplus
 

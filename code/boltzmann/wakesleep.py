@@ -11,7 +11,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arrays import Array, Seed, Statistics, as_rows, as_table
+from ._core.inputs import as_rows, as_table
+from ._core.types import Array, Seed, Statistics
 from .beliefnet import SigmoidBeliefNet
 from .beliefsums import exact_gradient, hidden_states
 from .learning import Run, train

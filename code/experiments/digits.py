@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from boltzmann import deep
-from boltzmann._core.arrays import Array
+from boltzmann._core.types import Array
 from boltzmann.datasets import mnist
 from boltzmann.dbn import DBN
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from boltzmann import fast
-from boltzmann._core.arrays import Array
 from boltzmann._core.storage import load_arrays, save_arrays
+from boltzmann._core.types import Array
 from boltzmann.ais.annealing import Annealer
 from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM

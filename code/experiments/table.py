@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from boltzmann._core.arrays import Array
+from boltzmann._core.types import Array
 from boltzmann.datasets import mnist
 from boltzmann.likelihood import pseudo_log_likelihood
 from boltzmann.rbm import RBM

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 
-from boltzmann._core.arrays import Array
 from boltzmann._core.storage import load_arrays, save_arrays
+from boltzmann._core.types import Array
 from boltzmann.learning import minibatches
 from boltzmann.logistic import bernoulli
 from boltzmann.rbm import RBM

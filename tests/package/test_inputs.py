@@ -209,7 +209,7 @@ def close_figures():
 
 def test_the_table_has_every_call_that_takes_a_readers_arrays():
     plumbing = (
-        "boltzmann._core.arrays.",
+        "boltzmann._core.",
         "boltzmann.checks.",
         "boltzmann.demos.kit.",
         ".as_",

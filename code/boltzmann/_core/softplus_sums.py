@@ -16,7 +16,7 @@ from itertools import product
 import numpy as np
 
 from ..logistic import softplus
-from .arrays import Array
+from .types import Array
 
 GROUP = 3  # factors multiplied out at a time, into 2³ terms
 TILE = 200  # rows of A, and of B, to work on at a time: few enough to stay in the cache

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
+from .types import Array
 
 FORMAT_VERSION = 1
 File = str | os.PathLike[str]

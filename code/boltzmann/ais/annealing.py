@@ -10,7 +10,9 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from .. import logistic
-from .._core.arrays import Array, Seed, as_count, as_table, check_room
+from .._core.inputs import as_table
+from .._core.limits import as_count, check_room
+from .._core.types import Array, Seed
 from ..fast.tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
 from ..rbm import RBM
 

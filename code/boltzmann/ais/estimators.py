@@ -3,7 +3,7 @@
 import torch
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Seed
+from .._core.types import Seed
 from ..rbm import RBM
 from .annealing import Annealer, Estimate
 from .scouts import checked

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._core.arrays import Array
+from .._core.types import Array
 from ..fast.tensors import Tensors, as_tensor
 from ..logistic import bernoulli, log_sum_exp, sigmoid, softplus
 from ..rbm import RBM

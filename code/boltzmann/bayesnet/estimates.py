@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Array, as_count
+from .._core.limits import as_count
+from .._core.types import Array
 from ..autocorrelation import UNSEEN
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Array, as_finite
+from .._core.conversion import as_finite
+from .._core.types import Array
 from .network import BayesNet
 
 

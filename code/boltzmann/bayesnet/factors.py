@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Array
+from .._core.types import Array
 from .network import BayesNet, Evidence
 
 MAX_ENTRIES = 2**24  # in the tables of one elimination, all together: 134 MB

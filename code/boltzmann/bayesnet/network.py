@@ -8,7 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Array, Seed, as_count, as_integers, as_parameter, as_probabilities
+from .._core.conversion import as_integers, as_parameter
+from .._core.inputs import as_probabilities
+from .._core.limits import as_count
+from .._core.types import Array, Seed
 
 Evidence = Mapping[str, int]  # the state of each observed node
 Samples = dict[str, Array]  # the state of each node in each sample: arrays of shape (n,)

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._core.arrays import Array
+from .._core.types import Array
 from .exact import nothing_fits
 from .factors import MAX_ENTRIES, Factor, TooLarge, check_entries, eliminate, observed_factors
 from .network import BayesNet, Evidence, Samples

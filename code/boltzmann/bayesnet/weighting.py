@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core.arrays import Array, Seed
+from .._core.types import Array, Seed
 from .estimates import Posterior, as_prefix, standard_error
 from .exact import nothing_fits, relevant_part
 from .factors import TooLarge, eliminate, observed_factors

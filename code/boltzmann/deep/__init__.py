@@ -12,9 +12,11 @@ import torch
 from numpy.typing import ArrayLike
 
 from .. import fast
-from .._core.arrays import Array, Seed, as_count, as_labels, as_number, as_table, check_room
 from .._core.blocks import some_rows
+from .._core.inputs import as_labels, as_table
+from .._core.limits import as_count, as_number, check_room
 from .._core.storage import File, as_path, temporary_path
+from .._core.types import Array, Seed
 from ..dbn import DBN
 from ..fast.checkpoints import Checkpoint, left_to_chance, offer_checkpoint
 from ..fast.epochs import Epochs, check_weights, schedule

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._core.arrays import Array
+from .._core.types import Array
 from ..beliefnet import SigmoidBeliefNet
 from ..dbn import DBN
 from ..fast.binary_rows import Bits

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.arrays import Array
+from .._core.types import Array
 from ..beliefnet import SigmoidBeliefNet
 from ..beliefsums import log_prior, posterior
 from ..palette import BLUE, GOLD, INK, MUTED

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import kernels, markov
-from .._core.arrays import Array
+from .._core.types import Array
 from ..blockgibbs import transition_matrix
 from ..distributions import boltzmann_distribution, total_variation
 from ..enumeration import check_size, state_index, states

@@ -9,9 +9,11 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Array, Seed, as_count, as_number, as_table, check_room, has_grey
 from .._core.blocks import column_sums, some_rows
+from .._core.inputs import as_table, has_grey
+from .._core.limits import as_count, as_number, check_room
 from .._core.storage import File
+from .._core.types import Array, Seed
 from ..learning.divergence import Diverged, binary_rows, check_machine, diverged
 from ..learning.rescue import handing_over
 from ..logistic import bernoulli

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._core.arrays import Array
+from .._core.types import Array
 from .products import is_large_on_cpu, product
 
 SPARSE = 0.27  # above this share of ones, a dense product is quicker than adding up rows

@@ -12,9 +12,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._core.arrays import Array, as_floats
 from .._core.blocks import row_blocks
+from .._core.conversion import as_floats
 from .._core.storage import File, as_path, load_arrays, save_arrays, temporary_path
+from .._core.types import Array
 
 INTERVAL = 15  # seconds between writes
 

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from .._core.arrays import Array
 from .._core.blocks import some_rows
+from .._core.types import Array
 
 
 def epochs(batches: int) -> int:

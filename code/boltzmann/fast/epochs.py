@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from .._core.arrays import Array, as_count
+from .._core.limits import as_count
+from .._core.types import Array
 from ..learning.divergence import diverged
 from . import defaults
 from .checkpoints import Checkpoint

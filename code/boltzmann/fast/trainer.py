@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._core.arrays import Array, as_count, as_number
+from .._core.limits import as_count, as_number
+from .._core.types import Array
 from .binary_rows import Bits
 from .tensors import Draw, Tensors, as_tensor, centre, gradient
 

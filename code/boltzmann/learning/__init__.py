@@ -11,7 +11,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Array, Seed, Statistics, as_count, as_number, as_table, check_room
+from .._core.inputs import as_table
+from .._core.limits import as_count, as_number, check_room
+from .._core.types import Array, Seed, Statistics
 from ..blockgibbs import conditional_tables
 from ..enumeration import histogram, states
 from ..general import BoltzmannMachine

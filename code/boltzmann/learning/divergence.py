@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._core.arrays import Array
 from .._core.blocks import some_rows
+from .._core.types import Array
 from ..beliefnet import SigmoidBeliefNet
 from ..beliefsums import log_likelihood
 from ..dbn import DBN

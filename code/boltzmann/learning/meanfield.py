@@ -7,7 +7,7 @@ that has sunk into one mode. Between the two it is too low, so report `ais`, nev
 
 import numpy as np
 
-from .._core.arrays import Array
+from .._core.types import Array
 from ..freeenergies import Model, smaller_layer
 from ..general import BoltzmannMachine
 from ..likelihood import log_partition

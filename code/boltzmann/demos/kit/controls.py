@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from ..._core.arrays import Array
+from ..._core.types import Array
 
 
 @dataclass(frozen=True)

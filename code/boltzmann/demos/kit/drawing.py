@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageColor
 
-from ..._core.arrays import Array, as_floats
+from ..._core.conversion import as_floats
+from ..._core.types import Array
 from ...palette import BLUE, RED
 from .frames import Table
 
