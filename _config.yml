@@ -1,7 +1,7 @@
 title: Boltzmann Machines
 author: the Boltzmann Machines contributors
 only_build_toc_files: true
-exclude_patterns: [".*", "**/.*", build, code, data, docs, exercises, notebooks, tests]
+exclude_patterns: [".*", "**/.*", build, code, data, docs, notebooks, tests]
 bibtex_bibfiles: [references.bib]
 
 # Where the launch buttons find the notebooks: see docs/notebooks.md.

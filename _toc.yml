@@ -12,12 +12,17 @@ parts:
       - file: chapters/libraries
       - file: chapters/summary
       - file: chapters/exercises
+        sections:
+          - glob: exercises/warm-up/*
+          - glob: exercises/project/*
   - caption: Belief nets
     chapters:
       - file: chapters/bayesnets
       - file: chapters/beliefnets
       - file: chapters/deep
       - file: chapters/problems
+        sections:
+          - glob: exercises/problem/*
   - caption: Reference
     chapters:
       - file: chapters/notation

@@ -9,8 +9,7 @@ from pathlib import Path
 from sphinx.errors import SphinxError
 
 from booktools.builds import UNEXECUTED, book_here, built
-from booktools.exercises.edition import chosen
-from booktools.exercises.source import read_all
+from booktools.exercises.edition import selected
 
 
 def main() -> int:
@@ -22,12 +21,12 @@ def main() -> int:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         parser.error(f"{folder} is in use, and may hold your changes: remove it or name another")
     try:
-        chosen(list(read_all(book).values()), options.names)
+        names = [exercise.name for exercise in selected(book, options.names)]
     except SphinxError as error:
         parser.error(str(error))
     with tempfile.TemporaryDirectory() as scratch:
         html = Path(scratch) / "html"
-        settings = {"nb_execution_mode": "off", "graded_exercises": options.names}
+        settings = {"nb_execution_mode": "off", "graded_exercises": names}
         if not built(book, html, **settings, **UNEXECUTED):
             sys.exit("The pages have faults, so no notebook was written.")
         shutil.copytree(html / "graded", folder, dirs_exist_ok=True)

@@ -9,6 +9,14 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
+def checks_alone(code: dict[int, str]) -> str:
+    """An exercise's file with nothing in it but its checks, given by the numbers of their parts."""
+    return "".join(
+        f"## Part {n}\n" + (f"### Check\n```python\n{code[n]}```\n" if n in code else "")
+        for n in range(1, max(code, default=0) + 1)
+    )
+
+
 class Checks(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.folder = TemporaryDirectory()
@@ -23,7 +31,7 @@ class Checks(BuildHookInterface):
         sources = runpy.run_path(f"{self.root}/code/boltzmann/checks/sources.py")
         for path in sources["files"](Path(self.root, "exercises")).values():
             copy = Path(self.folder.name, path.name)
-            copy.write_text(sources["checks_alone"](path), encoding="utf-8")
+            copy.write_text(checks_alone(sources["checks"](path)), encoding="utf-8")
             build_data["force_include"][str(copy)] = (
                 f"boltzmann/exercises/{path.parent.name}/{path.name}"
             )

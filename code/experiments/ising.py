@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from . import record, solutions, steps
+from booktools.exercises.audit import solved
+
+from . import record, steps
 from .steps import Numbers, Settings
 
 FULL: Settings = {
@@ -19,12 +21,16 @@ QUICK = FULL | {"temperatures": [3.2], "seeds": [0], "learn": {"rows": 200, "N":
 
 def run(settings: Settings, work: Path) -> Numbers:
     """Train and measure as the solution does, with more data, hidden units, updates and seeds."""
-    solution = solutions.functions("ising")
+    solution = solved("ising")
 
     def trial(T: float, seed: int) -> Numbers:
         rng = np.random.default_rng([seed, round(100 * T)])
-        model, x, histogram, tilt = solution.learn_magnet(T, **settings["learn"], rng=rng)
-        return {"histogram": histogram, "tilt": tilt, "couplings": solution.coupling_map(model, x)}
+        model, x, histogram, tilt = solution["learn_magnet"](T, **settings["learn"], rng=rng)
+        return {
+            "histogram": histogram,
+            "tilt": tilt,
+            "couplings": solution["coupling_map"](model, x),
+        }
 
     def at(T: float) -> Numbers:
         rows = [
@@ -34,7 +40,7 @@ def run(settings: Settings, work: Path) -> Numbers:
             )
             for seed in settings["seeds"]
         ]
-        return steps.columns(rows) | {"exact": solution.exact_energies(8, T)[1]}
+        return steps.columns(rows) | {"exact": solution["exact_energies"](8, T)[1]}
 
     return steps.columns([at(T) for T in settings["temperatures"]])
 

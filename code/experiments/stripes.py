@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from . import record, solutions, steps
+from booktools.exercises.audit import solved
+
+from . import record, steps
 from .steps import Numbers, Settings
 
 FULL: Settings = {
@@ -21,12 +23,12 @@ QUICK = FULL | {
 
 def run(settings: Settings, work: Path) -> Numbers:
     """Call the two studies of the solution, with more settings and seeds than its page does."""
-    solution, rng = solutions.functions("stripes"), np.random.default_rng(settings["seed"])
+    solution, rng = solved("stripes"), np.random.default_rng(settings["seed"])
     return steps.once(
         steps.step_folder(work, settings) / "studies.npz",
         lambda: {
-            "sweeps": solution.against_sweeps(**settings["sweeps"], rng=rng),
-            "width": solution.against_width(**settings["width"], rng=rng),
+            "sweeps": solution["against_sweeps"](**settings["sweeps"], rng=rng),
+            "width": solution["against_width"](**settings["width"], rng=rng),
         },
     )
 

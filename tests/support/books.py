@@ -36,7 +36,8 @@ class Book:
         shutil.copytree(
             ROOT / "tests" / "support" / "sample_exercises", book.root, dirs_exist_ok=True
         )
-        book.edit("_toc.yml", "first\n", "first\n  - file: chapters/practice\n")
+        drills = "    sections:\n      - glob: exercises/drill/*\n"
+        book.edit("_toc.yml", "first\n", f"first\n  - file: chapters/practice\n{drills}")
         return book
 
     @property

@@ -1,4 +1,4 @@
-"""Find the checks in the exercises' files, `exercises/<kind>/<number>-<name>.md`.
+"""Find and parse the exercises' files, `exercises/<kind>/<number>-<name>.md`.
 
 The wheel holds the same files with all but the checks left out.
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1]
 INSTALLED = PACKAGE / "exercises"
 FOLDER = INSTALLED if INSTALLED.is_dir() else PACKAGE.parents[1] / "exercises"
-CHECK = re.compile(r"^### Check\b.*\n\s*```python\n((?s:.*?))^```$", re.MULTILINE)
+PYTHON = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def files(folder: Path) -> dict[str, Path]:
@@ -27,16 +27,18 @@ def label(path: Path) -> str:
     return f"{path.parent.name.capitalize()} {path.stem.partition('-')[0].lstrip('0')}"
 
 
+def sections(text: str, marker: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text before the first heading of one level, and each such heading with its text."""
+    first, *rest = map(str.strip, re.split(rf"^{marker} (.*)$", text, flags=re.MULTILINE))
+    return first, list(zip(rest[::2], rest[1::2], strict=True))
+
+
 def checks(path: Path) -> dict[int, str]:
     """The code of each check in an exercise, by the number of its part."""
-    parts = re.split(r"^## ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    return {n: found[1] for n, part in enumerate(parts) if (found := CHECK.search(part))}
-
-
-def checks_alone(path: Path) -> str:
-    """An exercise's file with nothing in it but its checks."""
-    code = checks(path)
-    return "".join(
-        f"## Part {n}\n" + (f"### Check\n```python\n{code[n]}```\n" if n in code else "")
-        for n in range(1, max(code, default=0) + 1)
-    )
+    parts = sections(path.read_text(encoding="utf-8"), "##")[1]
+    return {
+        number: code[1]
+        for number, (_, part) in enumerate(parts, 1)
+        for heading, text in sections(part, "###")[1]
+        if heading.startswith("Check") and (code := PYTHON.search(text))
+    }

@@ -1,7 +1,6 @@
 """The cells of a notebook in which a student answers, checks the answer and counts the checks."""
 
 import json
-from collections.abc import Iterable
 
 from booktools.exercises.source import Exercise, Part
 from booktools.notebooks.cells import Json, code_cell, markdown_cell
@@ -22,9 +21,10 @@ def answer_cells(exercise: Exercise, part: Part) -> list[Json]:
     return [*cells, markdown_cell(WRITTEN)] if part.written_marks else cells
 
 
-def tally_cells(names: Iterable[str]) -> list[Json]:
-    arguments = ", ".join(map(json.dumps, names))
+def tally_cells(exercise: Exercise) -> list[Json]:
+    if not any(part.check for part in exercise.parts):
+        return []
     return [
         markdown_cell("## Your tally\n\nHow each check last went, since the kernel started."),
-        code_cell(f"from boltzmann.checks import tally\n\ntally({arguments})"),
+        code_cell(f"from boltzmann.checks import tally\n\ntally({json.dumps(exercise.name)})"),
     ]

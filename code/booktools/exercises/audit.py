@@ -1,5 +1,6 @@
 """Test an exercise's checks on its solution, its stubs and its mistakes."""
 
+import ast
 from typing import Any
 
 from boltzmann.checks import sources
@@ -7,9 +8,11 @@ from boltzmann.checks.verdicts import RIGHT, UNTRIED, WRONG, judge
 from booktools import kernel
 from booktools.exercises.source import Exercise, Part, read
 
+DEFINITION = ast.Import | ast.ImportFrom | ast.FunctionDef
+
 
 def given_code(exercise: Exercise, text: str) -> str:
-    """The code in a piece of an exercise that a student's notebook has too."""
+    """The code in a piece of an exercise, apart from the hidden cells."""
     cells = kernel.read_text(kernel.FRONT_MATTER + text, exercise.path).cells
     shown = (cell for cell in cells if "remove-cell" not in cell.metadata.get("tags", []))
     return "\n".join(cell.source for cell in shown if cell.cell_type == "code")
@@ -42,9 +45,15 @@ def faults_of(exercise: Exercise) -> list[str]:
 
 
 def solved(name: str) -> dict[str, Any]:
-    """All that an exercise's given code and answers define, for a stored experiment to call."""
+    """All that an exercise's given code defines, and the functions of its solutions.
+
+    Of a solution only the imports and `def`s are run, so none of its experiments is.
+    """
     exercise, names = read(sources.files(sources.FOLDER)[name]), dict[str, Any]()
     exec(given_code(exercise, exercise.opening), names)
     for part in exercise.parts:
-        exec(f"{given_code(exercise, part.task)}\n{part.answer}", names)
+        exec(given_code(exercise, part.task), names)
+        solution = ast.parse(given_code(exercise, part.solution))
+        solution.body = [node for node in solution.body if isinstance(node, DEFINITION)]
+        exec(compile(solution, f"<{name}, part {part.number}>", "exec"), names)
     return names

@@ -57,6 +57,23 @@ class Work(SphinxDirective):
         return [work("", *shown, classes=["stub"], exercise=name, part=number)]
 
 
+def mark_parts(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each part's section an anchor that outlasts a change in its title or marks."""
+    for place in doctree.findall(work):
+        section, number = place.parent, place["part"]
+        section["classes"].append("part")
+        section["ids"].insert(0, f"part-{place['exercise']}-{number}")
+        if place.children:
+            section["checked"] = f"{place['exercise']}-{number}"
+
+
+def open_section(writer: Any, node: nodes.section) -> None:
+    type(writer).visit_section(writer, node)
+    if "checked" in node:
+        tag = f'<section data-part="{writer.attval(node["checked"])}"'
+        writer.body[-1] = writer.body[-1].replace("<section", tag, 1)
+
+
 def fill_folds(app: Sphinx, doctree: nodes.document) -> None:
     for start in list(doctree.findall(fold)):
         siblings = start.parent.children
@@ -81,8 +98,10 @@ def open_fold(writer: Any, node: fold) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_node(fold, html=(open_fold, None))
+    app.add_node(nodes.section, override=True, html=(open_section, None))
     app.add_directive("fold-start", FoldStart)
     app.add_directive("fold-end", FoldEnd)
     app.add_directive("exercise-work", Work)
-    # After the figures have their images.
+    # After the figures have their images, and before Sphinx lists the page's headings.
+    app.connect("doctree-read", mark_parts, priority=450)
     app.connect("doctree-read", fill_folds, priority=450)

@@ -1,12 +1,13 @@
 """Write each chosen exercise as a source notebook for nbgrader: answers, checks and marks."""
 
+from pathlib import Path
 from urllib.parse import urljoin
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
 from booktools.exercises.answers import EXPERIMENT, check_cell, tally_cells
-from booktools.exercises.edition import chosen, edition
+from booktools.exercises.edition import edition
 from booktools.exercises.source import Exercise, Part
 from booktools.notebooks.cells import Json, code_cell, markdown_cell
 from booktools.notebooks.export import cells_of, write_cells
@@ -55,22 +56,21 @@ def graded_cells(exercise: Exercise, part: Part) -> list[Json]:
 
 
 def write_sources(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    exercises = chosen(edition(app).exercises, app.config.graded_exercises)
-    labelled = {f"ex-{exercise.name}": exercise for exercise in exercises}
-    for section in doctree.findall(nodes.section):
-        for exercise in (labelled[name] for name in section["names"] if name in labelled):
-            cells = cells_of(app, [section], AloneWriter(app.env, docname), graded_cells)
-            # nbgrader restores these before it grades, should a student have changed them.
-            given = [
-                marked(cell, f"given-{count}")
-                if cell["cell_type"] == "code"
-                and "nbgrader" not in cell["metadata"]
-                and cell["source"] != EXPERIMENT
-                else cell
-                for count, cell in enumerate(cells)
-            ]
-            file = exercise.label.lower().replace(" ", "-") + ".ipynb"
-            write_cells(given + tally_cells([exercise.name]), app.outdir / "graded" / file)
+    exercise = edition(app).at(Path(app.env.doc2path(docname)))
+    if exercise is None or exercise.name not in app.config.graded_exercises:
+        return
+    cells = cells_of(app, doctree, AloneWriter(app.env, docname), graded_cells)
+    # nbgrader restores these before it grades, should a student have changed them.
+    given = [
+        marked(cell, f"given-{count}")
+        if cell["cell_type"] == "code"
+        and "nbgrader" not in cell["metadata"]
+        and cell["source"] != EXPERIMENT
+        else cell
+        for count, cell in enumerate(cells)
+    ]
+    file = exercise.label.lower().replace(" ", "-") + ".ipynb"
+    write_cells(given + tally_cells(exercise), app.outdir / "graded" / file)
 
 
 def setup(app: Sphinx) -> None:

@@ -1,10 +1,13 @@
-"""Build the site with only some exercises in it, and run nothing else, for a quick look."""
+"""Build the site, running only some exercises and no other page, for a quick look."""
 
 import argparse
 import sys
 
+from sphinx.errors import SphinxError
+
+from booktools import contents
 from booktools.builds import UNEXECUTED, book_here, built
-from booktools.exercises.text import MARKER
+from booktools.exercises.edition import selected
 
 
 def main() -> int:
@@ -12,14 +15,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog=prog, description=__doc__)
     parser.add_argument("names", nargs="+", help="such as free-energy, or warm-up for all those")
     names, book = parser.parse_args().names, book_here()
-    pages = {path: path.read_text(encoding="utf-8") for path in book.glob("chapters/*.md")}
-    others = sorted(path.name for path, text in pages.items() if not MARKER.search(text))
+    try:
+        shown = [exercise.page for exercise in selected(book, names)]
+    except SphinxError as error:
+        parser.error(str(error))
+    others = [page.path for page in contents.pages(book) if page.name not in shown]
+    unrun = [path.relative_to(book).as_posix() for path in others]
     html = book / "_build" / "preview" / "html"
-    sound = built(
-        book, html, only_exercises=names, nb_execution_excludepatterns=others, **UNEXECUTED
-    )
-    for path in sorted(path for path in pages if path.name not in others):
-        print(html / "chapters" / f"{path.stem}.html")
+    sound = built(book, html, nb_execution_excludepatterns=unrun, **UNEXECUTED)
+    for page in shown:
+        print(html / f"{page}.html")
     return 0 if sound else 1
 
 

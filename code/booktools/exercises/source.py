@@ -8,6 +8,8 @@ from pathlib import Path
 import yaml
 
 from boltzmann.checks import sources
+from boltzmann.checks.sources import PYTHON, sections
+from booktools import contents
 from booktools.kernel import PageError
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -16,7 +18,6 @@ HEADING = re.compile(
     r"|Mistake: (?P<words>.+)"
 )
 ANSWER = re.compile(r"^```\{code-cell\}.*\n:tags: \[answer\]\n+((?s:.*?))\n```$", re.MULTILINE)
-PYTHON = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 NUMBERED = re.compile(r"^\$\$ *\(.+\)|^:label:|^\(.+\)=$", re.MULTILINE)
 
 
@@ -74,16 +75,19 @@ class Exercise:
     def kind(self) -> str:
         return self.path.parent.name
 
+    @property
+    def page(self) -> str:
+        """Its name in the contents, such as exercises/warm-up/06-free-energy."""
+        return f"exercises/{self.kind}/{self.path.stem}"
+
+    @property
+    def marks(self) -> int:
+        return sum(sum(part.marks.values()) for part in self.parts)
+
 
 def expect(condition: object, message: str) -> None:
     if not condition:
         raise ValueError(message)
-
-
-def sections(text: str, marker: str) -> tuple[str, list[tuple[str, str]]]:
-    """The text before the first heading of one level, and each such heading with its text."""
-    first, *rest = map(str.strip, re.split(rf"^{marker} (.*)$", text, flags=re.MULTILINE))
-    return first, list(zip(rest[::2], rest[1::2], strict=True))
 
 
 def read_part(number: int, title: str, text: str, check: str) -> Part:
@@ -160,4 +164,7 @@ def read(path: Path) -> Exercise:
 
 
 def read_all(book: Path) -> dict[str, Exercise]:
-    return {name: read(path) for name, path in sources.files(book / "exercises").items()}
+    """The exercises that the book's contents hold, by name, in reading order."""
+    names = {path: name for name, path in sources.files(book / "exercises").items()}
+    paths = (page.path for page in contents.pages(book))
+    return {names[path]: read(path) for path in paths if path in names}

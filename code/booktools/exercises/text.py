@@ -1,10 +1,10 @@
-"""The MyST text of a page, with its exercises put in and links to those that need it.
+"""The MyST text that Sphinx reads: an exercise as a page, and the lists and links of exercises.
 
 A solution that is withheld never enters this text, so no later step can leak it.
 """
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
 from nbformat import NotebookNode
 
@@ -36,7 +36,7 @@ def part_text(exercise: Exercise, part: Part, solved: bool) -> str:
     name = f"{exercise.name} {part.number}"
     marks = counted(sum(part.marks.values()), "mark")
     blocks = [
-        f"```{{rubric}} Part {part.number}. {part.title} *({marks})*\n:class: part\n```",
+        f"## Part {part.number}. {part.title} *({marks})*",
         part.task,
         f"```{{exercise-work}} {name}\n```",
         folded("hint", name, part.hint),
@@ -49,12 +49,13 @@ def part_text(exercise: Exercise, part: Part, solved: bool) -> str:
     return "\n\n".join(blocks)
 
 
-def exercise_text(exercise: Exercise, solved: bool, level: int = 2) -> str:
-    facts = f"{exercise.difficulty.title()} · about {duration(exercise.minutes)}"
-    return "\n\n".join(
+def exercise_text(exercise: Exercise, solved: bool) -> str:
+    facts = [exercise.difficulty.title(), f"about {duration(exercise.minutes)}"]
+    facts += [counted(exercise.marks, "mark"), f"needs {needs(exercise)}"]
+    return kernel.FRONT_MATTER + "\n\n".join(
         [
-            f"(ex-{exercise.name})=\n{'#' * level} {exercise.label}. {exercise.title}",
-            f":::{{div}} exercise-facts\n{facts} · needs {needs(exercise)}\n:::",
+            f"(ex-{exercise.name})=\n# {exercise.label}: {exercise.title}",
+            f":::{{div}} exercise-facts\n{' · '.join(facts)}\n:::",
             exercise.opening,
             *(part_text(exercise, part, solved) for part in exercise.parts),
         ]
@@ -62,21 +63,19 @@ def exercise_text(exercise: Exercise, solved: bool, level: int = 2) -> str:
 
 
 def exercise_notebook(exercise: Exercise, solved: bool) -> NotebookNode:
-    return kernel.read_text(kernel.FRONT_MATTER + exercise_text(exercise, solved), exercise.path)
+    return kernel.read_text(exercise_text(exercise, solved), exercise.path)
 
 
-def overview(exercises: Iterable[Exercise]) -> str:
+def overview(exercises: list[Exercise]) -> str:
+    if not exercises:
+        return "None of these exercises is set in this edition."
     rows = [
-        f"| {{ref}}`ex-{e.name}` | {e.difficulty} | {duration(e.minutes)} | {needs(e, '%s')} |"
+        f"| {{ref}}`ex-{e.name}` | {e.difficulty} | {duration(e.minutes)} | {e.marks}"
+        f" | {needs(e, '%s')} |"
         for e in exercises
     ]
-    header = ["| Exercise | Difficulty | Time | Needs |", "|:--|:--|:--|:--|"]
+    header = ["| Exercise | Difficulty | Time | Marks | Needs |", "|:--|:--|:--|--:|:--|"]
     return "\n".join([":::{div} exercise-list", *header, *rows, ":::"])
-
-
-def listed(page: str, exercises: Iterable[Exercise]) -> list[Exercise]:
-    """The exercises that a page's markers call for, in order."""
-    return [e for kind in MARKER.findall(page) for e in exercises if e.kind == kind]
 
 
 def links(page: str, exercises: Iterable[Exercise]) -> str:
@@ -91,13 +90,7 @@ def links(page: str, exercises: Iterable[Exercise]) -> str:
     )
 
 
-def page_text(page: str, exercises: Iterable[Exercise], solved: Container[str]) -> str:
-    """The page as Sphinx reads it, with the solutions of the exercises named in `solved`."""
-
-    def expand(marker: re.Match[str]) -> str:
-        level = len(re.findall(r"^#+(?= )", page[: marker.start()], re.MULTILINE)[-1]) + 1
-        these = listed(marker[0], exercises)
-        texts = [exercise_text(exercise, exercise.name in solved, level) for exercise in these]
-        return "\n\n".join([overview(these), *texts]) if these else ""
-
-    return MARKER.sub(expand, page) + links(page, exercises)
+def page_text(page: str, exercises: list[Exercise]) -> str:
+    """A page with a list in place of each marker, and links to the exercises that need it."""
+    listed = MARKER.sub(lambda kind: overview([e for e in exercises if e.kind == kind[1]]), page)
+    return listed + links(page, exercises)

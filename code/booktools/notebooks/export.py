@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -84,15 +84,15 @@ def references(app: Sphinx, writer: Writer) -> list[Json]:
 
 def cells_of(
     app: Sphinx,
-    blocks: Iterable[nodes.Element],
+    doctree: nodes.document,
     writer: Writer,
     answers: Callable[[Exercise, Part], list[Json]] = answer_cells,
 ) -> list[Json]:
-    """The cells for some blocks of the writer's page, with `answers` where a student works."""
+    """The cells for the writer's page, with `answers` where a student works."""
     page: Any = edition(app).notebook(Path(app.env.doc2path(writer.docname)))
     cells: list[Json] = []
     joinable = False
-    for piece in (piece for block in blocks for piece in pieces(block, writer, level=1)):
+    for piece in (piece for block in doctree.children for piece in pieces(block, writer, level=1)):
         match piece:
             case work():
                 exercise = edition(app).named(piece["exercise"])
@@ -146,9 +146,9 @@ def write_cells(cells: list[Json], path: Path) -> None:
 def write_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if app.builder.name != "html":
         return
-    cells = cells_of(app, doctree.children, Writer(app.env, docname))
-    if listed := edition(app).listed(Path(app.env.doc2path(docname))):
-        cells += tally_cells(dict.fromkeys(exercise.kind for exercise in listed))
+    cells = cells_of(app, doctree, Writer(app.env, docname))
+    if exercise := edition(app).at(Path(app.env.doc2path(docname))):
+        cells += tally_cells(exercise)
     write_cells(cells, app.outdir / "notebooks" / f"{Path(docname).name}.ipynb")
 
 

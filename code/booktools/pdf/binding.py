@@ -65,16 +65,15 @@ def gather(articles: list[Any], kind: str) -> Any:
     chapter = parse(f'<article id="{kind}s" class="{kind}s"><h1>{GATHERED[kind]}</h1></article>')
     last = None
     for count, fold in enumerate(f for a in articles for f in a.select(f"details.fold.{kind}")):
-        exercise, part = fold.parent, fold.find_previous_sibling(class_="part")
+        exercise, part = fold.find_parent("article"), fold.find_parent(class_="part")
         if exercise is not last:
-            title = exercise.find(["h2", "h3"]).decode_contents()
+            title = exercise.h1.decode_contents()
             chapter.article.append(parse(f"<h2>{title}</h2>"))
         last, name = exercise, f"{kind}-{count}"
-        part["id"] = part.get("id") or f"part-{name}"
         fold.insert_before(
             parse(f'<p class="pointer">{pointer(name, f"{kind.title()}: page")}</p>')
         )
-        title = "".join(map(str, part.contents[:-1]))  # Without the marks.
+        title = "".join(map(str, part.h2.contents[:-1]))  # Without the marks.
         back = pointer(part["id"], "set on page")
         chapter.article.append(parse(f'<p class="rubric" id="{name}">{title}<em>{back}</em></p>'))
         fold.summary.extract()

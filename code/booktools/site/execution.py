@@ -17,7 +17,6 @@ from sphinx.util import logging
 
 from booktools import kernel
 from booktools.exercises.edition import edition
-from booktools.exercises.text import exercise_notebook
 
 logger = logging.getLogger(__name__)
 # Each kernel may take 1 GB.
@@ -80,39 +79,14 @@ def run_all(cache: JupyterCacheAbstract, notebooks: dict[Path, NotebookNode], bo
         raise kernel.PageError("\n\n".join(failures))
 
 
-def join(
-    cache: JupyterCacheAbstract, path: Path, page: NotebookNode, runs: list[NotebookNode]
-) -> None:
-    """Cache a page of exercises as if it had run, with the outputs of their separate runs."""
-    done = [cell for run in runs for cell in cache.merge_match_into_notebook(run)[1].cells]
-    theirs, ours = ([c for c in cells if c.cell_type == "code"] for cells in (done, page.cells))
-    if len(ours) != len(theirs):
-        raise kernel.PageError(f"{path}: a page of exercises can have no code cells of its own")
-    for cell, other in zip(ours, theirs, strict=True):
-        cell.outputs = other.outputs
-    page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    cache.cache_notebook_bundle(
-        CacheBundleIn(page, str(path)), check_validity=False, overwrite=True
-    )
-
-
 def fill_cache(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    """Run the pages that the cache lacks, so that MyST-NB, which runs one at a time, finds all.
-
-    Each exercise runs by itself, so it cannot lean on another, and an edit reruns only that one.
-    """
+    """Run the pages that the cache lacks, so that MyST-NB, which runs one at a time, finds all."""
     if app.config.nb_execution_mode != "cache":
         return
     cache, book = get_cache(app.config.nb_execution_cache_path), edition(app)
     paths = [Path(env.doc2path(docname)) for docname in docnames]
     pages = {p: page for p in paths if kernel.is_executed(app, p) and (page := book.notebook(p))}
-    lists = {path: listed for path in pages if (listed := book.listed(path))}
-    runs = {path: page for path, page in pages.items() if path not in lists}
-    for listed in lists.values():
-        runs |= {e.path: exercise_notebook(e, e.name in book.solved) for e in listed}
-    run_all(cache, runs, Path(app.srcdir))
-    for path, listed in lists.items():
-        join(cache, path, pages[path], [runs[exercise.path] for exercise in listed])
+    run_all(cache, pages, Path(app.srcdir))
 
 
 def forget_if_warned(app: Sphinx, error: Exception | None) -> None:
