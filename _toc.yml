@@ -10,6 +10,10 @@ parts:
       - file: chapters/contrastive
       - file: chapters/implementation
       - file: chapters/libraries
+        sections:
+          - file: chapters/measuring
+          - file: chapters/training
+          - file: chapters/using
       - file: chapters/summary
       - file: chapters/exercises
         sections:

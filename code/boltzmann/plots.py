@@ -17,7 +17,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_floats
+from ._core.conversion import as_finite, as_floats
 from ._core.inputs import as_table
 from ._core.limits import as_count
 from .display import on_site
@@ -87,6 +87,19 @@ def band(ax: Axes, x: ArrayLike, runs: ArrayLike, label: str, **style: Any) -> N
     ax.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
 
 
+def estimates(
+    ax: Axes, x: ArrayLike, values: ArrayLike, stderr: ArrayLike, style: str, label: str
+) -> None:
+    """Bars of two standard errors each way, or a hollow mark where the error is infinite."""
+    x, values, stderr = as_finite(x, "x"), as_finite(values, "values"), np.array(stderr, float)
+    if x.ndim != 1 or not x.shape == values.shape == stderr.shape:
+        raise ValueError(f"values and stderr need one number for each x, of shape {x.shape}")
+    (line,) = ax.plot(x, values, style, label=label, markevery=[])
+    bar, marks = np.isfinite(stderr), {"marker": line.get_marker(), "color": line.get_color()}
+    ax.errorbar(x[bar], values[bar], 2 * stderr[bar], linestyle="none", **marks)
+    ax.plot(x[~bar], values[~bar], linestyle="none", fillstyle="none", **marks)
+
+
 def guide(ax: Axes, y: float, label: str, x: float = 0.99, above: bool = True) -> None:
     """A dotted level to compare with, named at the fraction `x` of the way along."""
     ax.axhline(y, color=MUTED, linestyle=":", linewidth=1.2)
@@ -123,6 +136,13 @@ def images(
     ax.set(title=title, xlim=(-0.02, columns - 0.08), ylim=(pitch * rows - 0.08, -0.02))
     ax.set_axis_off()
     return ax
+
+
+def filters(W: ArrayLike, columns: int, title: str = "") -> Axes:
+    """The columns of W, (side², N), as images, each scaled by its own largest weight."""
+    W = as_table(W, None, "W", "real").astype(float)
+    largest = np.abs(W).max(axis=0)
+    return images((W / np.where(largest, largest, 1)).T, columns, title, signed=True)
 
 
 def network(

@@ -81,7 +81,13 @@ def band(x, runs):
     return ax
 
 
-band.__wrapped__ = plots.band
+def estimates(x, values):
+    ax = plt.figure().add_subplot()
+    plots.estimates(ax, x, values, [0.1, 0.2, np.inf, 0.1, 0.3], "o-", "label")
+    return ax
+
+
+band.__wrapped__, estimates.__wrapped__ = plots.band, plots.estimates
 
 CALLS = [
     (RBM, W, A, B),
@@ -186,6 +192,8 @@ CALLS = [
     (bayesnet.likelihood_weighting, SPRINKLER, "R", {"W": np.array(1.0)}, 20, 0),
     (bayesnet.gibbs_sampling, SPRINKLER, "S", {"C": np.array(1.0)}, 20, 0),
     (band, P, X),
+    (estimates, P, P),
+    (plots.filters, Rows(W, "real", width=False, single=False), 2),
     (plots.images, Rows(X[:2], width=False), 2),
     (plots.network, ((0, 0), (1, 0)), ((0, 1), (1, 1)), J),
     (demos.detailed_balance, T, PI),
