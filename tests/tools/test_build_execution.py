@@ -19,7 +19,7 @@ def test_kernels_get_their_own_books_code_one_thread_and_the_site_flag(sample):
     assert sample.texts("first", ".output.stream") == ["hello apple seed 0 site 1 threads 1"]
 
 
-def test_a_change_in_code_or_data_runs_the_pages_again(book):
+def test_a_change_in_code_or_data_runs_its_pages_again_once_for_all_editions(book):
     assert pages_run(book.build()) == ["first", "second"]
 
     book.edit("code/sample.py", "hello", "goodbye")
@@ -27,9 +27,12 @@ def test_a_change_in_code_or_data_runs_the_pages_again(book):
     assert "goodbye apple" in book.texts("first")[0]
 
     book.edit("data/word.txt", "apple", "mango")
-    assert pages_run(book.build()) == ["first", "second"]
+    assert pages_run(book.python("-m", "booktools.student")) == ["first"]
+    # The other edition has filled the cache, and this one must not keep what it read before.
+    (book.root / "code" / "benchmark.py").write_text("SECONDS = 1")
+    (book.root / "data" / "other.txt").write_text("pear")
+    assert pages_run(book.build()) == []
     assert "goodbye mango" in book.texts("first")[0]
-    assert len(list((book.root / "_build" / ".jupyter_cache").iterdir())) == 1
 
 
 def test_a_prose_edit_runs_nothing_and_renumbers_the_other_pages(book):

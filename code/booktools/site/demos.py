@@ -1,14 +1,25 @@
 """Give the pages that hold a demo, and no others, the script and styles that draw it."""
 
 import shutil
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+import boltzmann
+from booktools.inputs import record
+
 SCRIPT, STYLE = "demos.js", "demos.css"
 MOUNT = 'document.querySelectorAll("[data-demo]").forEach(mountPage);'
+
+
+@cache
+def edition_of_assets(app: Sphinx) -> str:
+    """Changes with the demos' kit, the palette, the tools or a library."""
+    kit = Path(boltzmann.__file__).parent / "demos" / "kit"
+    return record.digest(f"{record.whole(kit)} {app.config.tools_digest}".encode())
 
 
 def write_assets(folder: Path) -> None:
@@ -27,9 +38,9 @@ def link_assets(
     outputs = doctree.findall(nodes.raw) if doctree else []
     if not any('data-demo="' in output.astext() for output in outputs):
         return
-    # The pages' cache is emptied whenever the code or the requirements change.
-    cached = Path(app.config.nb_execution_cache_path) / "demos"
+    cached = Path(app.config.nb_execution_cache_path) / "demos" / edition_of_assets(app)
     if not (cached / STYLE).is_file():
+        shutil.rmtree(cached.parent, ignore_errors=True)
         write_assets(cached)
     # Before the links, which carry the files' checksums.
     shutil.copytree(cached, app.outdir / "_static", dirs_exist_ok=True)
