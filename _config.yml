@@ -34,7 +34,10 @@ sphinx:
   local_extensions:
     booktools: code
   config:
-    chapter_number: 14
+    chapter_number: 14  # Sections, equations, figures and theorems are numbered from this.
+    full_book_url: ""  # Where the uncut book is published, for links to what _toc.yml drops.
+
+    generated_labels: [api-*]  # Those that a directive makes, and no page spells out.
 
     # In place of Jupyter Book's list. code/booktools/__init__.py names what this one loads.
     extensions: [booktools]

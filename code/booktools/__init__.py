@@ -21,6 +21,8 @@ EXTENSIONS = [
     "booktools.exercises.edition",
     "booktools.exercises.folds",
     "booktools.site.execution",
+    "booktools.site.cutting",
+    "booktools.site.proofreading",
     "booktools.site.numbering",
     "booktools.site.figures",
     "booktools.site.citations",
