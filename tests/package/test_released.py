@@ -75,10 +75,10 @@ def briefly(monkeypatch):
     """The same calls, with fewer digits, epochs and temperatures."""
     images, labels = datasets.mnist("test", "grey")
     monkeypatch.setattr(datasets, "mnist", lambda *_: (images[:40], labels[:40]))
-    for module, name in (fast, "fit"), (deep, "greedy"), (deep, "up_down"):
-        monkeypatch.setattr(module, name, partial(getattr(module, name), epochs=2))
-    estimate = partial(ais.estimate_log_partition, temperatures=300)
-    monkeypatch.setattr(ais, "estimate_log_partition", estimate)
+    for trainer in fast.fit, deep.up_down:
+        monkeypatch.setitem(trainer.__kwdefaults__, "epochs", 2)
+    monkeypatch.setattr(deep, "greedy", partial(deep.greedy, epochs=2))
+    monkeypatch.setitem(ais.estimate_log_partition.__kwdefaults__, "temperatures", 300)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
