@@ -47,17 +47,17 @@ sphinx:
 
     # The headings of the package's map and reference. Each module must stand here once.
     api_groups:
-      - [Machines, rbm gaussian general]
+      - [Machines, rbm gaussian general model]
       - [Sampling, blockgibbs completion markov kernels autocorrelation]
       - [Learning, learning phases fast]
       - [Scoring, likelihood pseudolikelihood ais]
       - [Other implementations, autograd tensorflow_rbm]
-      - [Directed models, bayesnet beliefnet beliefsums wakesleep]
-      - [Deep belief nets, dbn dbnsums deep]
+      - [Directed models, bayesnet beliefnet wakesleep]
+      - [Deep belief nets, dbn deep]
       - [States and distributions, enumeration distributions logistic]
       - [Data and trained models, datasets pretrained]
       - [Figures and exercises, plots graphs display demos checks]
-      - [Inner workings, palette freeenergies _core]
+      - [Inner workings, palette _core]
 
     math_numfig: true
     numfig_format: {figure: Figure %s, section: Section %s, table: Table %s}

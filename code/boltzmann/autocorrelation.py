@@ -1,4 +1,4 @@
-"""Error bars for averages along Markov chains, estimated from the chains (Section 14.3).
+"""Error bars for averages along Markov chains, estimated from the chains.
 
 `series` holds an observable at each step: shape (steps,), or a table of several independent
 chains, with `axis` saying which way time runs. Discard the burn-in first. The chains are compared

@@ -1,4 +1,4 @@
-"""The block Gibbs chain of an RBM: run it, or write out its matrix (Section 14.4)."""
+"""The block Gibbs chain of an RBM: run it, or write out its matrix."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +8,13 @@ from ._core.limits import as_count, check_room
 from ._core.types import Array, Seed
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
-from .rbm import RBM, GaussianRBM
+from .model import Sampled
+from .rbm import RBM
 
 
-def run_chains(model: RBM | GaussianRBM, x: ArrayLike, sweeps: int, rng: Seed = None) -> Array:
+def run_chains(model: Sampled, x: ArrayLike, sweeps: int, rng: Seed = None) -> Array:
     """Start a chain at each row of x and keep every sweep: (n, M) → (sweeps, n, M)."""
-    rng, x = np.random.default_rng(rng), as_rows(x, model.M, values="real")
+    rng, x = np.random.default_rng(rng), as_rows(x, getattr(model, "M", None), values="real")
     check_path(sweeps, x)
     path = []
     for _ in range(sweeps):

@@ -1,4 +1,4 @@
-"""The restricted Boltzmann machine with real-valued visible units (Section 14.4.2)."""
+"""The restricted Boltzmann machine with real-valued visible units."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -6,16 +6,21 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_floats, as_parameter, freeze_layers
+from ._core import meanfield
+from ._core.arguments import Rng
+from ._core.bases import Hidden, Restricted, Visible
+from ._core.conversion import as_floats, as_parameter
 from ._core.inputs import as_pairs, as_rows, as_table
-from ._core.storage import File, load_model, save_model
-from ._core.types import Array, Seed, Statistics
+from ._core.types import Array, Statistics
 from ._core.weights import row_weights
 from .logistic import bernoulli, sigmoid, softplus
+from .model import Layer
+
+FAR = 100  # data so many widths from the machine, and at least so far, were not scaled
 
 
 @dataclass(frozen=True, eq=False)
-class GaussianRBM:
+class GaussianRBM(Restricted):
     """E(x, h) = Σ (x_i − a_i)² / 2s_i² − b·h − Σ x_i W_ij h_j / s_i², for real-valued x.
 
     W: (M, N), a: (M,), b: (N,). `sigma` holds the widths s: shape (M,), or one for all.
@@ -33,52 +38,31 @@ class GaussianRBM:
         W, sigma = as_floats(self.W, "W"), as_floats(self.sigma, "sigma")
         if W.ndim != 2:
             raise ValueError(f"W must have shape (M, N), not {W.shape}")
-        freeze_layers(self)
+        super().__post_init__()
         sigma = np.full(self.M, sigma) if sigma.ndim == 0 else sigma
         object.__setattr__(self, "sigma", as_parameter(sigma, "sigma", (self.M,)))
         if self.sigma.min() <= 0:
             raise ValueError(f"sigma must be positive, but holds {self.sigma.min():g}")
 
-    def save(self, path: File) -> None:
-        """Write the machine to an `.npz` file. An interrupted save leaves the old file whole."""
-        save_model(path, self)
-
-    @classmethod
-    def load(cls, path: File) -> Self:
-        """Read a machine that `save` wrote."""
-        return load_model(path, cls)
-
-    @property
-    def M(self) -> int:
-        """The number of visible units."""
-        return self.W.shape[0]
-
-    @property
-    def N(self) -> int:
-        """The number of hidden units."""
-        return self.W.shape[1]
-
-    def energy(self, x: ArrayLike, h: ArrayLike) -> Array:
+    def energy(self, x: Visible, h: Hidden) -> Array:
         """E(x, h): (n, M), (n, N) → (n,)."""
-        x, h = as_pairs(self._visible(x), as_rows(h, self.N, "h"))
+        x, h = as_pairs(x, h)
         return self._well(x) - (self._hidden_input(x) * h).sum(-1)
 
-    def free_energy(self, x: ArrayLike) -> Array:
+    def free_energy(self, x: Visible) -> Array:
         """F(x) = −log Σ_h exp(−E): (n, M) → (n,)."""
-        x = self._visible(x)
         return self._well(x) - softplus(self._hidden_input(x)).sum(-1)
 
-    def p_h_given_x(self, x: ArrayLike) -> Array:
+    def p_h_given_x(self, x: Visible) -> Array:
         """p(h_j = 1 | x): (n, M) → (n, N)."""
-        return sigmoid(self._hidden_input(self._visible(x)))
+        return sigmoid(self._hidden_input(x))
 
-    def mean_x_given_h(self, h: ArrayLike) -> Array:
+    def mean_x_given_h(self, h: Hidden) -> Array:
         """The mean of the normal distribution p(x|h), whose widths are s: (n, N) → (n, M)."""
-        return self.a + as_rows(h, self.N, "h") @ self.W.T
+        return self.a + h @ self.W.T
 
-    def gibbs_step(self, x: ArrayLike, rng: Seed = None) -> Array:
+    def gibbs_step(self, x: ArrayLike, rng: Rng = None) -> Array:
         """One sweep of block Gibbs sampling, x → h → x′: (n, M) → (n, M)."""
-        rng = np.random.default_rng(rng)
         h = bernoulli(self.p_h_given_x(x), rng)
         return rng.normal(self.mean_x_given_h(h), self.sigma)
 
@@ -87,9 +71,8 @@ class GaussianRBM:
         x = as_table(x, self.M, values="real")
         return self._averages(x, self.p_h_given_x(x), p, spread=0)
 
-    def hidden_free_energy(self, h: ArrayLike) -> Array:
+    def hidden_free_energy(self, h: Hidden) -> Array:
         """−log ∫ exp(−E) dx: (n, N) → (n,)."""
-        h = as_rows(h, self.N, "h")
         gain = (self.mean_x_given_h(h) ** 2 - self.a**2) / (2 * self.sigma**2)
         return -h @ self.b - (gain + np.log(np.sqrt(2 * np.pi) * self.sigma)).sum(-1)
 
@@ -104,6 +87,40 @@ class GaussianRBM:
         sigma = np.maximum(self.sigma * np.exp(step["log_sigma"]), lowest)
         W, a, b = self.W + step["W"], self.a + step["a"], self.b + step["b"]
         return replace(self, W=W, a=a, b=b, sigma=sigma)
+
+    def as_data(self, x: ArrayLike, training: bool) -> Array:
+        """Check data, (n, M): any finite numbers, but for training on the machine's own scale."""
+        if not training:
+            return as_rows(x, self.M, values="real", floats=False)
+        x = as_table(x, self.M, "data", "real")
+        beyond = np.abs(x - self.a) - np.abs(self.W).sum(axis=1)  # every mean of p(x|h)
+        if (beyond > FAR * np.maximum(self.sigma, 1)).any():
+            raise ValueError(
+                f"data run from {x.min():g} to {x.max():g}, over {FAR} widths from the machine: "
+                "standardise each column, or divide 0-255 pixels by 255"
+            )
+        return x
+
+    def listed_layer(self) -> Layer:
+        """The hidden layer, since real values cannot be listed."""
+        instead = (
+            "use fewer hidden units; or estimate averages by Gibbs sampling, with CD() or PCD(), "
+            "and compare rows by model.free_energy, which is −log p(x) plus a constant"
+        )
+        return Layer(self.N, self.hidden_free_energy, self.hidden_statistics, instead=instead)
+
+    def rough_log_likelihood(self, x: Array) -> float | None:
+        """The mean log p(x) with a mean-field bound for log Z; None if the exact sum is quick."""
+        if meanfield.is_quick(self, self.M + self.N):
+            return None
+        m = meanfield.settled(self.p_h_given_x, self.mean_x_given_h, x)
+        log_z = np.log(np.sqrt(2 * np.pi) * self.sigma).sum() - self.free_energy(m).min()
+        return -self.free_energy(x).mean() - log_z
+
+    def independent_log_likelihood(self, x: Array) -> float:
+        """The mean log-likelihood of x, (n, M), under independent normal units."""
+        variance = np.maximum(x.var(axis=0), np.minimum(self.sigma, self.floor) ** 2)
+        return -float((np.log(2 * np.pi * variance) + x.var(axis=0) / variance).sum()) / 2
 
     def _visible(self, x: ArrayLike) -> Array:
         return as_rows(x, self.M, values="real")

@@ -1,4 +1,4 @@
-"""The general Boltzmann machine, in which any two units may be coupled (Section 14.4)."""
+"""The general Boltzmann machine, in which any two units may be coupled."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.blocks import row_blocks
+from ._core import meanfield
+from ._core.bases import Binary, Visible
+from ._core.blocks import block_rows, row_blocks
 from ._core.conversion import as_floats, as_parameter
 from ._core.inputs import as_rows, as_table
 from ._core.limits import as_count, check_room
@@ -15,10 +17,11 @@ from ._core.weights import row_weights
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_size, states
 from .logistic import bernoulli, log_sum_exp, sigmoid
+from .model import Layer
 
 
 @dataclass(frozen=True, eq=False)
-class BoltzmannMachine:
+class BoltzmannMachine(Binary):
     """K binary units s, of which the first M are visible and the other N hidden.
 
     J: (K, K) couplings, symmetric with a zero diagonal. c: (K,) biases.
@@ -63,9 +66,8 @@ class BoltzmannMachine:
         s = as_rows(s, len(self.c), "s")
         return -s @ self.c - (s @ self.J * s).sum(axis=-1) / 2
 
-    def free_energy(self, x: ArrayLike) -> Array:
+    def free_energy(self, x: Visible) -> Array:
         """F(x), by summing over every hidden state: (n, M) → (n,)."""
-        x = as_rows(x, self.M)
         parts = [-log_sum_exp(-self.energy(self._completions(part))) for part in self._split(x)]
         return np.concatenate(parts).reshape(x.shape[:-1])
 
@@ -97,11 +99,32 @@ class BoltzmannMachine:
         """A new machine, with `step` added to the parameters."""
         return type(self)(self.J + step["J"], self.c + step["c"], self.N)
 
+    def listed_layer(self) -> Layer:
+        """All K units: none can be summed out on its own."""
+        instead = "train by Gibbs sampling, with positive=Clamped() and negative=Free()"
+        return Layer(len(self.c), self.energy, self.joint_statistics, instead=instead)
+
+    def rough_log_likelihood(self, x: Array) -> float | None:
+        """The mean log p(x) with mean-field bounds for its sums; None if they are quick."""
+        if meanfield.is_quick(self, len(self.c)):
+            return None
+        s = np.c_[x, np.full((len(x), self.N), 0.5)]
+        rows, noise, h = meanfield.starts(x, self.N)
+        log_z = self._bounds(np.r_[s[: len(rows)], np.c_[noise, h]], first=0).max()
+        return self._bounds(s, first=self.M).mean() - log_z
+
+    def _bounds(self, s: Array, first: int) -> Array:
+        """The bound at which each row of means s, (n, K), settles, with `first` units held."""
+        for _ in range(meanfield.SWEEPS):
+            for i in range(first, len(self.c)):
+                s[:, i] = sigmoid(self.c[i] + s @ self.J[i])
+        return meanfield.unit_entropy(s[:, first:]) - self.energy(s)
+
     def _split(self, x: Array) -> list[Array]:
         """The rows of x, in groups small enough to complete in every way at once."""
         instead = "sample the hidden units: sweep(s, clamped=True), or to train, positive=Clamped()"
         check_size(self.N, MAX_TABLE_UNITS, instead)
-        return row_blocks(x.reshape(-1, self.M), max(1, 2**14 // 2**self.N))
+        return row_blocks(x.reshape(-1, self.M), block_rows(2**self.N * len(self.c)))
 
     def _completions(self, x: Array) -> Array:
         """Each row of x joined to every hidden state: (n, M) → (n, 2^N, K)."""

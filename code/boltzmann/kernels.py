@@ -1,14 +1,16 @@
-"""Metropolis–Hastings and Gibbs sampling, written as transition matrices (Section 14.3).
+"""Metropolis–Hastings and Gibbs sampling, written as transition matrices.
 
 Each takes the energy of every state, (states,), returns a matrix, (states, states), and never
 needs Z. The Gibbs kernels are for binary units, in the order of `enumeration.states`.
 """
 
 from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core.arguments import checked
 from ._core.types import Array
 from .distributions import as_energies
 from .enumeration import MAX_MATRIX_UNITS, check_size
@@ -16,21 +18,32 @@ from .logistic import sigmoid
 from .markov import as_kernel
 
 
-def metropolis_hastings(energy: ArrayLike, proposal: ArrayLike, *, hastings: bool = True) -> Array:
+def _as_proposal(proposal: ArrayLike, energy: Array) -> Array:
+    Q = as_kernel(proposal, "proposal")
+    if energy.shape != (len(Q),):
+        raise ValueError(f"energy must have shape ({len(Q)},) to fit proposal, not {energy.shape}")
+    return Q
+
+
+Energies = Annotated[Any, as_energies]
+Proposal = Annotated[Any, _as_proposal]
+
+
+def metropolis_hastings(energy: Energies, proposal: Proposal, *, hastings: bool = True) -> Array:
     """Propose j from i with probability `proposal[i, j]`, then accept the move or stay.
 
     `hastings=False` leaves out the ratio of proposals: wrong unless they are symmetric.
     """
-    Q = as_kernel(proposal, "proposal")
-    E = as_energies(energy)
-    if E.shape != (len(Q),):
-        raise ValueError(f"energy must have shape ({len(Q)},) to fit proposal, not {E.shape}")
-    with np.errstate(divide="ignore", invalid="ignore"):
-        log_ratio = E[:, None] - E[None, :]
-        if hastings:
-            log_ratio += np.log(Q.T) - np.log(Q)
-    T = Q * np.exp(np.fmin(0, log_ratio))  # fmin accepts where the ratio is 0 / 0
+    E, Q = energy, proposal
+    log_ratio = E[:, None] - E[None, :]  # log π(j) / π(i)
+    if hastings:
+        log_ratio += np.log(Q.T) - np.log(Q)
+    T = Q * np.exp(np.fmin(0, log_ratio))  # propose, and accept with probability min(1, ratio)
     return T + np.diag((Q - T).sum(axis=1))  # rejected moves stay where they are
+
+
+# A move that is never proposed has the ratio 0 / 0, which fmin passes over.
+metropolis_hastings = checked(np.errstate(divide="ignore", invalid="ignore")(metropolis_hastings))
 
 
 def flip_proposal(units: int) -> Array:

@@ -16,7 +16,7 @@ def sigmoid(z: Array | float) -> Array:
 
 def softplus(z: Array | float) -> Array:
     """log(1 + exp z), with the larger of the two terms taken out of the logarithm."""
-    return np.asarray(np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))))
+    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
 
 
 def log_sum_exp(z: Array) -> Array:

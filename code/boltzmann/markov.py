@@ -1,4 +1,4 @@
-"""Markov chains on a few states, studied exactly through their matrix (Section 14.3).
+"""Markov chains on a few states, studied exactly through their matrix.
 
 `T[i, j]` is the probability of stepping from state i to state j, so each row sums to one,
 and a distribution is a row vector that one step takes from `p` to `p @ T`.

@@ -1,76 +1,103 @@
-"""Ways to find the averages in the gradient, exact or sampled (Sections 14.2 to 14.5).
+"""Ways to find the averages in the gradient, exact or sampled.
 
 A phase is called as `phase(model, batch, rng)` and returns ⟨−∇E⟩, one array for each
 parameter. Those that keep chains remember them from one call to the next.
 """
+# ruff: noqa: RUF009 (`no_chains` makes a field)
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
+from ._core.arguments import Checked
 from ._core.conversion import as_floats
 from ._core.limits import as_count
 from ._core.types import Array, Statistics
-from .freeenergies import Model, smaller_layer
-from .general import BoltzmannMachine
 from .likelihood import state_probabilities
-from .rbm import RBM, GaussianRBM
+from .model import Enumerable, Trainable
 
 Phase = Callable[[Any, Array, Generator], Statistics]
+Machine = Annotated[Any, lambda model, phase: phase.suited(model)]  # has what the phase needs
 
 
-def data_statistics(model: Model, batch: Array, rng: Generator) -> Statistics:
+def data_statistics(model: Trainable, batch: Array, rng: Generator) -> Statistics:
     """The usual positive phase: ⟨−∇E⟩ with x held at the batch, and h summed out exactly."""
     return model.statistics(batch)
 
 
-def model_statistics(model: Model) -> Statistics:
+def model_statistics(model: Enumerable) -> Statistics:
     """⟨−∇E⟩ under the model itself, summed exactly over its smaller layer."""
-    layer = smaller_layer(model)
-    total: Statistics = {}
-    for s, p in state_probabilities(model):
-        total = {name: total.get(name, 0) + v for name, v in layer.statistics(s, p).items()}
-    return total
+    layer = model.listed_layer()
+    return total(layer.statistics(s, p) for s, p in state_probabilities(model))
 
 
-class Exact:
+def total(parts: Iterable[Statistics]) -> Statistics:
+    """Their sum, parameter by parameter."""
+    found: Statistics = {}
+    for part in parts:
+        found = {name: found.get(name, 0) + v for name, v in part.items()}
+    return found
+
+
+class Average(Checked):
+    """A base for the phases here, which aim at the likelihood. Each `needs` certain methods."""
+
+    needs: ClassVar[tuple[str, ...]] = ("gibbs_step", "statistics")
+
+    def suited(self, model: Any) -> Any:
+        """The model, if this phase can work with it."""
+        as_count(getattr(self, "k", 1), "k")
+        if lacking := [name for name in self.needs if not hasattr(model, name)]:
+            what = f"{type(self).__name__} does not work with {type(model).__name__}"
+            raise ValueError(f"{what}, which has no {lacking[0]}: {advice(model)}")
+        return model
+
+
+def no_chains() -> Any:
+    """A field for chains, which is None until they start, and is not printed."""
+    return field(default=None, repr=False)
+
+
+class Exact(Average):
     """The negative phase by enumeration."""
 
-    def __call__(self, model: Model, batch: Array, rng: Generator) -> Statistics:
+    needs = ("listed_layer", "statistics")
+
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
         return model_statistics(model)
 
 
 @dataclass
-class CD:
+class CD(Average):
     """Contrastive divergence: k sweeps, starting afresh from the batch."""
 
     k: int = 1
 
-    def __call__(self, model: RBM | GaussianRBM, batch: Array, rng: Generator) -> Statistics:
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
         x = batch
-        for _ in range(_sweeps(self, model)):
+        for _ in range(self.k):
             x = model.gibbs_step(x, rng)
         return model.statistics(x)
 
 
 @dataclass
-class PCD:
+class PCD(Average):
     """Persistent contrastive divergence: k sweeps, going on from where the chains stopped."""
 
     k: int = 1
-    x: Array | None = field(default=None, repr=False)  # the chains; the first batch if None
+    x: Array | None = no_chains()  # they start at the first batch
 
-    def __call__(self, model: RBM | GaussianRBM, batch: Array, rng: Generator) -> Statistics:
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
         self.x = batch if self.x is None else self.x
-        for _ in range(_sweeps(self, model)):
+        for _ in range(self.k):
             self.x = model.gibbs_step(self.x, rng)
         return model.statistics(self.x)
 
 
-def tempering_step(ladder: RBM, x: Array, rng: Generator) -> Array:
+def tempering_step(ladder: Any, x: Array, rng: Generator) -> Array:
     """One sweep at each temperature, then offers to swap states between neighbours.
 
     `ladder` is `model.tempered(betas)`, and x has shape (len(betas), n, M).
@@ -85,67 +112,67 @@ def tempering_step(ladder: RBM, x: Array, rng: Generator) -> Array:
 
 
 @dataclass
-class Tempered:
+class Tempered(Average):
     """Parallel tempering: persistent chains at each inverse temperature, from β = 1 down."""
 
+    needs = ("tempered", "gibbs_step", "statistics")
     betas: Sequence[float] | Array = (1.0, 0.8, 0.6, 0.4, 0.2, 0.0)
     k: int = 1
-    x: Array | None = field(default=None, repr=False)  # the chains, (len(betas), n, M)
+    x: Array | None = no_chains()  # the chains, (len(betas), n, M)
 
     def __post_init__(self) -> None:
         betas = as_floats(self.betas, "betas")
         if betas.ndim != 1 or list(betas[:1]) != [1] or not (np.diff([*betas, 0]) <= 0).all():
             raise ValueError(f"betas must start at 1 and fall, to 0 at the lowest, not {betas}")
 
-    def __call__(self, model: RBM, batch: Array, rng: Generator) -> Statistics:
-        sweeps, ladder = _sweeps(self, model), model.tempered(self.betas)
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
+        ladder = model.tempered(self.betas)
         if self.x is None:
-            self.x = np.broadcast_to(batch, ladder.W.shape[:-2] + batch.shape)
-        for _ in range(sweeps):
+            self.x = np.broadcast_to(batch, ladder.free_energy(batch).shape[:-1] + batch.shape)
+        for _ in range(self.k):
             self.x = tempering_step(ladder, self.x, rng)
         return model.statistics(self.x[0])
 
 
 @dataclass
-class Clamped:
+class Clamped(Average):
     """A general machine's positive phase: k sweeps of the hidden units, x held at the batch."""
 
+    needs = ("sweep", "joint_statistics")
     k: int = 5
 
-    def __call__(self, model: BoltzmannMachine, batch: Array, rng: Generator) -> Statistics:
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
         s = _with_random_hidden(model, batch, rng)
-        for _ in range(_sweeps(self, model)):
+        for _ in range(self.k):
             s = model.sweep(s, rng, clamped=True)
         return model.joint_statistics(s)
 
 
 @dataclass
-class Free:
+class Free(Average):
     """A general machine's negative phase: k sweeps of all units, in chains that persist."""
 
+    needs = ("sweep", "joint_statistics")
     k: int = 5
-    s: Array | None = field(default=None, repr=False)  # the chains, (n, M + N)
+    s: Array | None = no_chains()  # the chains, (n, M + N)
 
-    def __call__(self, model: BoltzmannMachine, batch: Array, rng: Generator) -> Statistics:
+    def __call__(self, model: Machine, batch: Array, rng: Generator) -> Statistics:
         self.s = _with_random_hidden(model, batch, rng) if self.s is None else self.s
-        for _ in range(_sweeps(self, model)):
+        for _ in range(self.k):
             self.s = model.sweep(self.s, rng)
         return model.joint_statistics(self.s)
 
 
-def _with_random_hidden(model: BoltzmannMachine, x: Array, rng: Generator) -> Array:
+def _with_random_hidden(model: Any, x: Array, rng: Generator) -> Array:
     return np.hstack([x, rng.integers(2, size=(len(x), model.N))])
 
 
-def _sweeps(phase: CD | PCD | Tempered | Clamped | Free, model: Model) -> int:
-    """The phase's number of sweeps, once it is known to suit the model."""
-    suits = {
-        RBM: (CD | PCD | Tempered, "negative=CD(), PCD() or Tempered(), and no positive phase"),
-        GaussianRBM: (CD | PCD, "negative=CD() or PCD(), and no positive phase"),
-        BoltzmannMachine: (Clamped | Free, "positive=Clamped() and negative=Free()"),
-    }
-    for machine, (phases, fix) in suits.items():
-        if isinstance(model, machine) and not isinstance(phase, phases):
-            name = type(phase).__name__
-            raise ValueError(f"{name} does not work with {machine.__name__}: pass {fix}")
-    return as_count(phase.k, "k")
+def advice(model: Any) -> str:
+    """Which phases to pass to `train` for this model."""
+    if hasattr(model, "gradient"):
+        return "pass no phase, since a directed model has Z = 1"
+    if hasattr(model, "sweep"):
+        return "pass positive=Clamped() and negative=Free()"
+    fit = [p for p in (CD, PCD, Tempered, Exact) if all(hasattr(model, name) for name in p.needs)]
+    names = " or ".join(f"{phase.__name__}()" for phase in fit)
+    return f"pass negative={names}, and no positive phase" if fit else "see boltzmann.model"

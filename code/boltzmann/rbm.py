@@ -1,4 +1,4 @@
-"""The restricted Boltzmann machine (Section 14.4.1).
+"""The restricted Boltzmann machine.
 
 Methods take one sample a row and accept a single row too. Binary layers accept values
 between 0 and 1, since the energy is linear in each layer and a mean may stand for a sample.
@@ -6,26 +6,32 @@ between 0 and 1, since the energy is linear in each layer and a mean may stand f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import free_energies, meanfield
+from ._core.arguments import Rng
+from ._core.bases import Binary, Hidden, Restricted, Visible, Weights
 from ._core.blocks import column_sums
-from ._core.conversion import as_finite, freeze_layers
+from ._core.conversion import as_finite
 from ._core.inputs import as_pairs, as_rows, as_table
 from ._core.limits import as_count, check_room
-from ._core.storage import File, load_model, save_model
 from ._core.types import Array, Seed, Statistics
-from ._core.weights import row_weights
+from ._core.weights import row_weights, scale_rows
 from .gaussian import GaussianRBM
 from .logistic import bernoulli, sigmoid, softplus
+from .model import Layer
 
 __all__ = ["RBM", "GaussianRBM"]
 
+Batch = Annotated[Any, lambda x, model: np.atleast_2d(model._visible(x))]  # (n, M), in any form
+
 
 @dataclass(frozen=True, eq=False)
-class RBM:
+class RBM(Restricted, Binary):
     """E(x, h) = −a·x − b·h − xᵀWh, with W: (M, N), a: (M,), b: (N,).
 
     `RBM.stack` joins S machines into one, so that many seeds train for the price of a few.
@@ -36,9 +42,6 @@ class RBM:
     W: Array
     a: Array
     b: Array
-
-    def __post_init__(self) -> None:
-        freeze_layers(self)
 
     @classmethod
     def random(cls, M: int, N: int, rng: Seed = None, scale: float = 0.1) -> Self:
@@ -70,58 +73,35 @@ class RBM:
         """The machines of a stack."""
         return [RBM(W, a[0], b[0]) for W, a, b in zip(self.W, self.a, self.b, strict=True)]
 
-    def save(self, path: File) -> None:
-        """Write the machine to an `.npz` file. An interrupted save leaves the old file whole."""
-        save_model(path, self)
-
-    @classmethod
-    def load(cls, path: File) -> Self:
-        """Read a machine that `save` wrote."""
-        return load_model(path, cls)
-
-    @property
-    def M(self) -> int:
-        """The number of visible units."""
-        return self.W.shape[-2]
-
-    @property
-    def N(self) -> int:
-        """The number of hidden units."""
-        return self.W.shape[-1]
-
-    def energy(self, x: ArrayLike, h: ArrayLike) -> Array:
+    def energy(self, x: Visible, h: Hidden) -> Array:
         """E(x, h): (n, M), (n, N) → (n,)."""
-        x, h = as_pairs(self._visible(x), self._hidden(h))
+        x, h = as_pairs(x, h)
         return -(self.a * x).sum(-1) - ((self.b + x @ self.W) * h).sum(-1)
 
-    def free_energy(self, x: ArrayLike) -> Array:
+    def free_energy(self, x: Visible) -> Array:
         """F(x) = −log Σ_h exp(−E): (n, M) → (n,)."""
-        x = self._visible(x)
         return -(self.a * x).sum(-1) - softplus(self.b + x @ self.W).sum(-1)
 
-    def p_h_given_x(self, x: ArrayLike) -> Array:
+    def p_h_given_x(self, x: Visible) -> Array:
         """p(h_j = 1 | x): (n, M) → (n, N)."""
-        return sigmoid(self.b + self._visible(x) @ self.W)
+        return sigmoid(self.b + x @ self.W)
 
-    def p_x_given_h(self, h: ArrayLike) -> Array:
+    def p_x_given_h(self, h: Hidden) -> Array:
         """p(x_i = 1 | h): (n, N) → (n, M)."""
-        return sigmoid(self.a + self._hidden(h) @ self.W.mT)
+        return sigmoid(self.a + h @ self.W.mT)
 
-    def gibbs_step(self, x: ArrayLike, rng: Seed = None) -> Array:
+    def gibbs_step(self, x: ArrayLike, rng: Rng = None) -> Array:
         """One sweep of block Gibbs sampling, x → h → x′: (n, M) → (n, M)."""
-        rng = np.random.default_rng(rng)
         h = bernoulli(self.p_h_given_x(x), rng)
         return bernoulli(self.p_x_given_h(h), rng)
 
-    def statistics(self, x: ArrayLike, p: ArrayLike | None = None) -> Statistics:
+    def statistics(self, x: Batch, p: Weights = None) -> Statistics:
         """−∇F, averaged over the rows of x, (n, M), or weighted by `p`, (n,)."""
-        x = np.atleast_2d(self._visible(x))
-        h, p = self.p_h_given_x(x), self._row_weights(x, p)
-        return {"W": x.mT @ (h.mT * p).mT, "a": p @ x, "b": p @ h}
+        h = self.p_h_given_x(x)
+        return {"W": x.mT @ scale_rows(h, p), "a": p @ x, "b": p @ h}
 
-    def hidden_free_energy(self, h: ArrayLike) -> Array:
+    def hidden_free_energy(self, h: Hidden) -> Array:
         """−log Σ_x exp(−E), the free energy with the layers' roles swapped: (n, N) → (n,)."""
-        h = self._hidden(h)
         return -(self.b * h).sum(-1) - softplus(self.a + h @ self.W.mT).sum(-1)
 
     def hidden_statistics(self, h: ArrayLike, p: ArrayLike | None = None) -> Statistics:
@@ -144,6 +124,31 @@ class RBM:
         """A new machine, with `step` added to the parameters."""
         return type(self)(self.W + step["W"], self.a + step["a"], self.b + step["b"])
 
+    def listed_layer(self) -> Layer:
+        """The layer with fewer units."""
+        instead = (
+            "estimate log Z by annealed importance sampling, with ais.estimate_log_partition"
+            + " on each machine of model.unstack()" * (self.W.ndim > 2)
+            + ", and averages by Gibbs sampling, with CD() or PCD()"
+        )
+        if self.M <= self.N:
+            layer = Layer(self.M, self.free_energy, self.statistics, instead=instead)
+            shortcut = partial(free_energies.by_halves, self.W, self.a, self.b)
+        else:
+            layer = Layer(self.N, self.hidden_free_energy, self.hidden_statistics, instead=instead)
+            shortcut = partial(free_energies.by_halves, self.W.mT, self.b, self.a)
+        pays = layer.units >= free_energies.HALF and type(self) is RBM  # a subclass has its own F
+        return layer._replace(shortcut=shortcut) if pays else layer
+
+    def rough_log_likelihood(self, x: Array) -> Array | None:
+        """The mean log p(x) with a mean-field bound for log Z; None if the exact sum is quick."""
+        if meanfield.is_quick(self, self.M + self.N):
+            return None
+        if self.W.ndim > 2:
+            return np.array([machine.rough_log_likelihood(x) for machine in self.unstack()])
+        m = meanfield.settled(self.p_h_given_x, self.p_x_given_h, x)
+        return -self.free_energy(x).mean() - max(meanfield.unit_entropy(m) - self.free_energy(m))
+
     def _visible(self, x: ArrayLike) -> Array:
         return self._rows(as_rows(x, self.M))
 
@@ -154,7 +159,7 @@ class RBM:
         """A stack takes a single row as a table of one, or its first axis would be misread."""
         return s[None] if s.ndim == 1 and self.W.ndim > 2 else s
 
-    def _row_weights(self, x: Array, p: ArrayLike | None) -> Array:
+    def _weights(self, x: Array, p: ArrayLike | None) -> Array:
         """The weights `p`, equal by default, shaped so that `p @ x` has the shape of `a`."""
         if x.ndim > self.W.ndim:
             raise ValueError(f"x must have one row for each sample, but has shape {x.shape}")

@@ -175,7 +175,7 @@ def test_oversized_work_is_refused():
     with pytest.raises(ValueError, match=r"2\^465 entries"):
         bayesnet.joint_distribution(net)
     for sampler in SAMPLERS:
-        for n, message in (10**12, "limit"), (0, "at least 1"), (2.5, "whole number"):
+        for n, message in (10**12, "over 100,000,000"), (0, "at least 1"), (2.5, "whole number"):
             with pytest.raises(ValueError, match=message):
                 sampler(SPRINKLER, "R", {}, n, 0)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from boltzmann import beliefsums
+from boltzmann import beliefnet, log_likelihood
 from boltzmann.bayesnet import binary_table
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.blockgibbs import conditional_tables
@@ -50,10 +50,10 @@ def test_likelihood_and_posteriors_match_brute_force(sizes, seed):
     net, x = SigmoidBeliefNet.random(sizes, seed, scale=1.5), states(sizes[0])
     p = joint(net)
     posterior = p / p.sum(axis=1, keepdims=True)
-    assert_allclose(np.exp(beliefsums.log_likelihood(net, x)), p.sum(axis=1), rtol=1e-7)
-    assert_allclose(beliefsums.posterior(net, x), posterior, rtol=1e-7)
+    assert_allclose(np.exp(log_likelihood(net, x)), p.sum(axis=1), rtol=1e-7)
+    assert_allclose(beliefnet.posterior(net, x), posterior, rtol=1e-7)
     first = posterior.reshape(len(x), 2 ** sizes[1], -1).sum(axis=2)
-    assert_allclose(beliefsums.first_layer_posterior(net, x), first, rtol=1e-7)
+    assert_allclose(beliefnet.first_layer_posterior(net, x), first, rtol=1e-7)
 
 
 @seeded
@@ -61,9 +61,9 @@ def test_likelihood_and_posteriors_match_brute_force(sizes, seed):
 def test_the_delta_rule_under_the_posterior_is_the_gradient(sizes, seed):
     net = SigmoidBeliefNet.random(sizes, seed, scale=1.5)
     x = np.random.default_rng(seed).integers(2, size=(5, net.M))
-    for name, part in beliefsums.exact_gradient(net, x).items():
+    for name, part in SigmoidBeliefNet.gradient(net, x).items():
         for index in np.ndindex(part.shape):
-            expected = slope(lambda net: beliefsums.log_likelihood(net, x).mean(), net, name, index)
+            expected = slope(lambda net: log_likelihood(net, x).mean(), net, name, index)
             assert part[index] == pytest.approx(expected, abs=1e-7)
 
 
@@ -81,26 +81,26 @@ def test_drawing_a_block_of_rows_at_a_time_changes_no_sample(monkeypatch):
 
 def test_huge_weights_give_finite_right_answers():
     net, x = SigmoidBeliefNet.random([3, 3, 2], 0, scale=500), states(3)
-    log_p = beliefsums.log_likelihood(net, x)
+    log_p = log_likelihood(net, x)
     assert np.isfinite(log_p).all() and np.exp(log_p).sum() == pytest.approx(1)
-    assert all(np.isfinite(part).all() for part in beliefsums.exact_gradient(net, x).values())
+    assert all(np.isfinite(part).all() for part in SigmoidBeliefNet.gradient(net, x).values())
 
 
 def test_many_rows_give_the_same_as_few():
     x, many = states(3), np.tile(states(3), (300, 1))
-    assert_allclose(beliefsums.log_likelihood(NET, many)[-8:], beliefsums.log_likelihood(NET, x))
-    for name, part in beliefsums.exact_gradient(NET, many).items():
-        assert_allclose(part, beliefsums.exact_gradient(NET, x)[name])
+    assert_allclose(log_likelihood(NET, many)[-8:], log_likelihood(NET, x))
+    for name, part in SigmoidBeliefNet.gradient(NET, many).items():
+        assert_allclose(part, SigmoidBeliefNet.gradient(NET, x)[name])
 
 
 def test_the_tied_net_tends_to_the_rbm():
     known = json.loads((SUPPORT / "reference.json").read_text("utf-8"))["rbm"]
     rbm, x = RBM(known["W"], known["a"], known["b"]), states(4)
     nets = [SigmoidBeliefNet.unrolled(rbm, pairs) for pairs in (1, 2, 5, 10, 40)]
-    p = [np.exp(beliefsums.log_likelihood(net, x)) for net in nets]
+    p = [np.exp(log_likelihood(net, x)) for net in nets]
     distance = total_variation(p, known["p_visible_all_states"])
     assert_allclose(distance, [0.060, 0.017, 0.0013, 1.7e-5, 0], rtol=0.03, atol=1e-12)
-    assert_allclose(beliefsums.first_layer_posterior(nets[-1], x), conditional_tables(rbm)[0])
+    assert_allclose(beliefnet.first_layer_posterior(nets[-1], x), conditional_tables(rbm)[0])
 
 
 def test_wake_climbs_the_bound_and_sleep_the_likelihood_of_dreams():
@@ -129,15 +129,15 @@ def test_both_methods_learn_two_patterns():
     exact = train_exactly(net, data, optimiser=Adam(), **settings).model
     dreamt = wake_sleep(HelmholtzMachine.around(net, 0), data, optimiser=Adam(), **settings).model
     for trained in exact, dreamt.p:
-        assert beliefsums.log_likelihood(trained, data).mean() > -np.log(2) - 0.15
+        assert log_likelihood(trained, data).mean() > -np.log(2) - 0.15
 
 
 def test_any_usual_form_of_data_gives_the_same_answer():
     x = states(3)
-    clean = beliefsums.log_likelihood(NET, x)
+    clean = log_likelihood(NET, x)
     for other in x.astype(bool), x.astype(np.uint8), x.astype(np.float32), x.tolist():
-        assert_allclose(beliefsums.log_likelihood(NET, other), clean)
-    assert beliefsums.log_likelihood(NET, x[3]) == pytest.approx(clean[3])
+        assert_allclose(log_likelihood(NET, other), clean)
+    assert log_likelihood(NET, x[3]) == pytest.approx(clean[3])
 
 
 @pytest.mark.parametrize(
@@ -145,10 +145,10 @@ def test_any_usual_form_of_data_gives_the_same_answer():
     [
         (lambda: SigmoidBeliefNet([np.ones((2, 3))], [[0, 0, 0], [0, 0]]), r"shape \(3, 2\)"),
         (lambda: SigmoidBeliefNet([np.ones((2, 3))], [[0, 0]]), "L \\+ 1 bias vectors"),
-        (lambda: beliefsums.log_likelihood(NET, [0, 255, 0]), "divide 0-255"),
-        (lambda: beliefsums.posterior(NET, [0, 1]), "3 columns"),
-        (lambda: beliefsums.log_likelihood(SigmoidBeliefNet.random([1, 40]), [1]), r"2\^40"),
-        (lambda: beliefsums.posterior(SigmoidBeliefNet.random([1, 9, 9]), [1]), r"2\^18"),
+        (lambda: log_likelihood(NET, [0, 255, 0]), "divide 0-255"),
+        (lambda: beliefnet.posterior(NET, [0, 1]), "3 columns"),
+        (lambda: log_likelihood(SigmoidBeliefNet.random([1, 40]), [1]), r"2\^40"),
+        (lambda: beliefnet.posterior(SigmoidBeliefNet.random([1, 9, 9]), [1]), r"2\^18"),
         (lambda: NET.delta_rule(NET.sample(2, 0)[:2]), "list of 3 layers"),
         (lambda: HelmholtzMachine(NET, NET), r"q must have the layers \[2, 2, 3\]"),
         (lambda: wake_sleep(NET, states(3), updates=1, rate=0.1), "HelmholtzMachine.around"),

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from boltzmann import dbnsums, deep, pretrained
+from boltzmann import Exact, dbn, deep, pretrained, train
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.dbn import DBN
@@ -74,21 +74,18 @@ def trainer(net, mu=None, centred=False):
 def test_the_likelihood_the_bound_and_the_codes_match_brute_force(sizes, classes, seed):
     net, x = random_net(sizes, classes, seed), all_states(sizes[0])
     p, q = np.array([paths(net, row) for row in x]).swapaxes(0, 1)
-    assert_allclose(dbnsums.log_likelihood(net, x), np.log(p.sum(axis=1)), atol=1e-9)
-    assert_allclose(dbnsums.bound(net, x), (q * np.log(p / q)).sum(axis=1), atol=1e-9)
+    assert_allclose(log_likelihood(net, x), np.log(p.sum(axis=1)), atol=1e-9)
+    assert_allclose(dbn.bound(net, x), (q * np.log(p / q)).sum(axis=1), atol=1e-9)
     Q = q.mean(axis=0).reshape(-1, 2 ** sizes[-1]).sum(axis=0)
-    assert_allclose(dbnsums.code_distribution(net, x), Q, atol=1e-12)
+    assert_allclose(dbn.code_distribution(net, x), Q, atol=1e-12)
 
 
 @seeded
 @given(seeds)
 def test_greedy_stacking_starts_tight_and_never_loses(seed):
     first, x = RBM.random(4, 3, seed, scale=1.5), all_states(4)[[0, 3, 12, 15]]
-    run = dbnsums.train_top(DBN.stack([first, first.transposed()]), x, updates=10, rate=0.2)
-    L, B = (
-        np.array([f(net, x).mean() for net in run.models])
-        for f in (dbnsums.log_likelihood, dbnsums.bound)
-    )
+    run = train(DBN.stack([first, first.transposed()]), x, Exact(), updates=10, rate=0.2)
+    L, B = (np.array([f(net, x).mean() for net in run.models]) for f in (log_likelihood, dbn.bound))
     assert_allclose([L[0], B[0]], log_likelihood(first, x).mean(), atol=1e-10)
     assert (np.diff(B) > 0).all() and (L >= B - 1e-12).all()
 
@@ -149,7 +146,7 @@ def test_dreams_follow_the_net_given_their_label():
     assert_drawn_from(v, joint / joint.sum())
     free = random_net([3, 2, 2], 0, 3)
     v = next(islice(free.dream(chains=30_000, rng=0), 20, None))
-    pixels = np.exp(dbnsums.log_likelihood(free, all_states(3))) @ all_states(3)
+    pixels = np.exp(log_likelihood(free, all_states(3))) @ all_states(3)
     assert_allclose(free.picture(v, 1).mean(axis=0), pixels, atol=0.01)
 
 
@@ -198,7 +195,7 @@ def test_the_defaults_learn_to_tell_bars_from_stripes(seed):
 def test_up_down_raises_the_exact_likelihood_of_a_greedy_stack():
     stacked = deep.greedy(BARS, [8, 8, 12], **QUIET)
     tuned = deep.up_down(stacked, BARS, **QUIET)
-    before, after = (dbnsums.log_likelihood(net, BARS).mean() for net in (stacked, tuned))
+    before, after = (log_likelihood(net, BARS).mean() for net in (stacked, tuned))
     assert after > before + 0.1
 
 
@@ -272,7 +269,7 @@ LABELLED, PLAIN = random_net([9, 4], 2, 0), random_net([9, 4], 0, 0)
         (lambda: deep.up_down(PLAIN, BARS, STRIPED), "no label units"),
         (lambda: deep.up_down(LABELLED, BARS, STRIPED, rate=1e4, **QUIET), "diverged"),
         (lambda: deep.up_down(PLAIN, BARS, lower_rate=1e5, epochs=5, **QUIET), "diverged"),
-        (lambda: dbnsums.bound(random_net([2, 13], 0, 0), [0, 1]), "13 units"),
+        (lambda: dbn.bound(random_net([2, 13], 0, 0), [0, 1]), "13 units"),
     ],
 )
 def test_a_mistake_is_named(call, message):

@@ -8,12 +8,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from boltzmann import beliefsums, dbnsums, deep, fast, learning, pretrained
+from boltzmann import dbn, deep, fast, phases, pretrained
+from boltzmann._core import meanfield
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.dbn import DBN
 from boltzmann.general import BoltzmannMachine
-from boltzmann.learning import Adam, Diverged, meanfield, train
+from boltzmann.learning import Adam, Diverged, train
+from boltzmann.learning.divergence import check_machine
 from boltzmann.likelihood import log_likelihood
 from boltzmann.phases import CD, PCD, Clamped, Exact, Free, Tempered
 from boltzmann.rbm import RBM, GaussianRBM
@@ -73,16 +75,16 @@ TRAINERS = {
         by_train(Free(1), positive=Clamped(1)),
         log_likelihood,
     ),
-    "belief net": (belief_net, BARS, by(train_exactly), beliefsums.log_likelihood),
+    "belief net": (belief_net, BARS, by(train_exactly), log_likelihood),
     "wake-sleep": (
         lambda s: HelmholtzMachine.around(belief_net(s), s),
         BARS,
         by(wake_sleep),
-        lambda machine, x: beliefsums.log_likelihood(machine.p, x),
+        log_likelihood,
     ),
-    "top": (stack, BARS, by(dbnsums.train_top), dbnsums.bound),
+    "top": (stack, BARS, by_train(Exact()), dbn.bound),
     "fit": (lambda s: RBM.random(9, 8, s), BARS, by_fit, log_likelihood),
-    "up-down": (stack, BARS, by_up_down, dbnsums.log_likelihood),
+    "up-down": (stack, BARS, by_up_down, log_likelihood),
 }
 
 
@@ -142,9 +144,15 @@ def test_a_run_that_gains_and_then_loses_it_all_is_refused(seed):
     kept = (L[-1] - L[0]) / (max(L) - L[0])
     with pytest.raises(Diverged) if kept < 0.5 else nullcontext():
         train(gaussian(2, 4, seed), NARROW, CD(), updates=500, rate=0.1, rng=seed)
-    assert seed or (kept < 0 and L[-1] > L[0] - 0.2)  # against the start alone, it looks like noise
     end = train(gaussian(2, 4, seed), NARROW, CD(), updates=2500, rate=0.002, rng=seed).model
     assert log_likelihood(end, NARROW).mean() > 3
+
+
+def test_a_loss_of_the_whole_gain_is_seen_though_the_end_is_as_good_as_the_start():
+    start = RBM.random(9, 8, 0)
+    check_machine([start, start, start], BARS, "")
+    with pytest.raises(Diverged):
+        check_machine([start, good(), start], BARS, "")
 
 
 def test_a_net_that_learns_its_labels_is_not_refused_for_the_shares_of_its_clusters():
@@ -162,7 +170,7 @@ def test_an_overflow_is_divergence_and_keeps_the_last_finite_machine():
 @pytest.mark.parametrize(
     ("start", "negative", "positive"),
     [
-        (RBM.random(30, 30, 0), CD(), learning.data_statistics),
+        (RBM.random(30, 30, 0), CD(), phases.data_statistics),
         (BoltzmannMachine.random(30, 25, 0), Free(1), Clamped(1)),
     ],
 )
@@ -264,7 +272,7 @@ def test_the_mean_field_score_is_close_to_the_exact_one(monkeypatch, scale, seed
     )
     monkeypatch.setattr(meanfield, "EXACT", 0)
     for machine in machines:
-        gap = meanfield.rough_log_likelihood(machine, BARS) - log_likelihood(machine, BARS).mean()
+        gap = machine.rough_log_likelihood(BARS) - log_likelihood(machine, BARS).mean()
         assert -1e-9 < gap < (0.01 if scale < 0.1 else 1.5)
 
 

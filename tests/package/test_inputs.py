@@ -4,6 +4,7 @@ import ast
 import inspect
 import io
 import pickle
+import re
 import tracemalloc
 from collections.abc import Iterator
 from dataclasses import is_dataclass
@@ -215,12 +216,15 @@ def test_the_table_has_every_call_that_takes_a_readers_arrays():
         ".as_",
         "storage",
     )
+    plumbing += (".sums.explanations",)  # the first step of `SigmoidBeliefNet.gradient`
     plumbing += (".Annealer.",)  # the two estimators of `ais` hand it their arrays untouched
     taking = {
         name.removesuffix(".__init__")
         for name, node in public_definitions().items()
         if isinstance(node, ast.FunctionDef)
-        and "ArrayLike" in ast.unparse(node.args)
+        and re.search(
+            r"\b(ArrayLike|Visible|Hidden|Batch|State|Data|Energies)\b", ast.unparse(node.args)
+        )
         and not any(part in name for part in plumbing)
     }
     assert "boltzmann.fast.fit" in taking

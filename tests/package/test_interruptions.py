@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from boltzmann import dbnsums, deep, fast
+from boltzmann import Exact, deep, fast
 from boltzmann._core import storage
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.datasets import bars_and_stripes
@@ -202,7 +202,7 @@ NUMPY_TRAINERS = {
     "train": lambda **more: train(MODEL, X, CD(), **more),
     "train_exactly": lambda **more: train_exactly(NET, X, **more),
     "wake_sleep": lambda **more: wake_sleep(HelmholtzMachine.around(NET, 0), X, **more),
-    "train_top": lambda **more: dbnsums.train_top(STACK, X, **more),
+    "the top of a deep net": lambda **more: train(STACK, X, Exact(), **more),
 }
 
 

@@ -13,8 +13,8 @@ from boltzmann import (
     ais,
     autocorrelation,
     bayesnet,
-    beliefsums,
-    dbnsums,
+    beliefnet,
+    dbn,
     deep,
     demos,
     distributions,
@@ -33,7 +33,7 @@ from boltzmann.blockgibbs import run_chains
 from boltzmann.completion import fill_in, fill_in_real
 from boltzmann.dbn import DBN
 from boltzmann.general import BoltzmannMachine
-from boltzmann.phases import CD, PCD, Clamped, Free, Tempered
+from boltzmann.phases import CD, PCD, Clamped, Exact, Free, Tempered
 from boltzmann.rbm import RBM, GaussianRBM
 from oracles import all_states
 
@@ -164,10 +164,14 @@ CALLS = [
     (NET.sample_below, HIDDEN, 0),
     (NET.log_factors, [GREY, HIDDEN]),
     (NET.delta_rule, [GREY, HIDDEN], P),
-    (beliefsums.log_likelihood, NET, BITS),
-    (beliefsums.first_layer_posterior, NET, BITS),
-    (beliefsums.posterior, NET, BITS),
-    (beliefsums.exact_gradient, NET, BITS),
+    (likelihood.log_likelihood, NET, BITS),
+    (beliefnet.first_layer_posterior, NET, BITS),
+    (beliefnet.posterior, NET, BITS),
+    (NET.gradient, BITS),
+    (NET.free_energy, BITS),
+    (HELMHOLTZ.free_energy, BITS),
+    (HELMHOLTZ.recognise, GREY, 0),
+    (likelihood.log_likelihood, HELMHOLTZ, BITS),
     (HELMHOLTZ.guess, X[0]),
     (partial(wakesleep.train_exactly, **FIT), NET, BITS),
     (partial(wakesleep.wake_sleep, **FIT), HELMHOLTZ, GREY),
@@ -177,10 +181,12 @@ CALLS = [
     (LABELLED.classify_by_gibbs, GREY, 2, 0),
     (LABELLED.dream, Y, 1, 0),
     (LABELLED.picture, HIDDEN, 0),
-    (dbnsums.log_likelihood, PLAIN, BITS),
-    (dbnsums.bound, PLAIN, BITS),
-    (dbnsums.code_distribution, PLAIN, BITS),
-    (partial(dbnsums.train_top, **FIT), PLAIN, BITS),
+    (likelihood.log_likelihood, PLAIN, BITS),
+    (dbn.bound, PLAIN, BITS),
+    (dbn.code_distribution, PLAIN, BITS),
+    (partial(learning.train, **FIT), PLAIN, BITS, Exact()),
+    (PLAIN.statistics, BITS),
+    (LABELLED.free_energy, BITS),
     (partial(deep.greedy, **QUICK), DATA, (3, 2), Y),
     (partial(deep.up_down, **QUICK), LABELLED, GREY, Y),
     (bayesnet.binary_table, T),

@@ -41,10 +41,10 @@ def checked(function: Function) -> Function:
 
 
 class Checked:
-    """A base for classes whose methods are all `checked`."""
+    """A base for classes whose methods are `checked`. A reader's subclass is left as it is."""
 
     def __init_subclass__(cls, **settings: Any) -> None:
         super().__init_subclass__(**settings)
         for name, method in list(vars(cls).items()):
-            if inspect.isfunction(method):
+            if inspect.isfunction(method) and method.__module__.startswith("boltzmann."):
                 setattr(cls, name, checked(method))

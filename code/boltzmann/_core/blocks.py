@@ -6,11 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 BLOCK = 2**16  # numbers that fit in a core's cache, with a few temporary copies
+ROWS = 256  # rows that are enough to repay reading a matrix of weights
+JUDGED = 1000  # rows of the data, at most, to compare two models on
 
 
 def block_rows(width: int) -> int:
     """How many rows of this width to work on at a time: few enough to stay in the cache."""
     return max(BLOCK // (width or 1), 1)
+
+
+def product_rows(width: int) -> int:
+    """The same for rows that come out of a matrix product, which is slow with too few."""
+    return max(block_rows(width), ROWS)
 
 
 def row_blocks(x: NDArray, rows: int | None = None) -> list[NDArray]:
@@ -41,3 +48,14 @@ def column_sums(x: NDArray) -> NDArray:
 def some_rows(data: NDArray, count: int) -> NDArray:
     """A float64 copy of at most `count` rows, scattered over the data and the same every time."""
     return data[np.random.default_rng(0).permutation(len(data))[:count]].astype(float)
+
+
+def judged_rows(data: NDArray) -> NDArray:
+    """About `JUDGED` rows. Few are repeated, which averages out what is sampled for each."""
+    return np.tile(some_rows(data, JUDGED), (max(1, JUDGED // len(data)), 1))
+
+
+def binary_rows(data: NDArray) -> NDArray:
+    """The same rows, with grey values sampled: alike every time."""
+    x = judged_rows(data)
+    return 1.0 * (np.random.default_rng(1).random(x.shape) < x)

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from .limits import check_room
 from .types import Array
 
+FLOATS = {np.dtype(np.float32), np.dtype(np.float64)}
+
 
 class NotFinite(ValueError):
     """An array holds NaN or infinity."""
@@ -24,7 +26,7 @@ def as_floats(value: ArrayLike, name: str) -> Array:
 
 def as_reals(value: ArrayLike, name: str) -> Array:
     """Like `as_floats`, except that booleans and integers keep their type."""
-    if type(value) is np.ndarray and value.dtype in (np.float32, np.float64):
+    if type(value) is np.ndarray and value.dtype in FLOATS:
         return value
     if hasattr(value, "toarray") or hasattr(value, "to_dense"):
         check_room(np.shape(value), f"a dense copy of {name}", "pass fewer rows or columns")
@@ -32,7 +34,7 @@ def as_reals(value: ArrayLike, name: str) -> Array:
         array = _unwrapped(value)
         if array.dtype.kind in "cmMV":  # NumPy would convert these, to something else
             raise TypeError(f"it holds {array.dtype}")
-        usable = array.dtype.kind in "biu" or array.dtype in (np.float32, np.float64)
+        usable = array.dtype.kind in "biu" or array.dtype in FLOATS
         return array if usable else array.astype(float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from error
@@ -79,14 +81,3 @@ def as_parameter(value: ArrayLike, name: str, shape: tuple[int, ...] | None = No
         raise ValueError(f"{name} must have shape {shape} to fit the weights, not {array.shape}")
     array.flags.writeable = False
     return array
-
-
-def freeze_layers(model: Any) -> None:
-    """Replace the W, a and b of a restricted machine by checked, read-only copies."""
-    W = as_parameter(model.W, "W")
-    if W.ndim < 2 or W.size == 0:
-        raise ValueError(f"W must have shape (M, N), not {W.shape}")
-    lead = (*W.shape[:-2], 1) if W.ndim > 2 else ()  # the axes of a stack
-    object.__setattr__(model, "W", W)
-    object.__setattr__(model, "a", as_parameter(model.a, "a", (*lead, model.M)))
-    object.__setattr__(model, "b", as_parameter(model.b, "b", (*lead, model.N)))

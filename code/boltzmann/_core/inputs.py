@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .blocks import row_blocks
-from .conversion import as_finite, as_floats, as_integers, as_reals
+from .conversion import as_finite, as_integers, as_reals
 from .types import Array, Values
 
 TOLERANCE = 1e-6  # how far from one a sum of probabilities may be: room for float32
@@ -21,7 +21,7 @@ def as_rows(
     """
     x = as_reals(x, name)
     check_width(x, width, name)
-    low, high = float(x.min()), float(x.max())
+    low, high = float(np.minimum.reduce(x, None)), float(np.maximum.reduce(x, None))
     if not -np.inf < low <= high < np.inf:
         as_finite(x, name)
     if values != "real" and (low < 0 or high > 1):
@@ -33,7 +33,7 @@ def as_rows(
         raise ValueError(f"{name} must lie in [0, 1], but runs from {low:g} to {high:g}: {fix}")
     if values == "binary" and has_grey(x):
         raise ValueError(f"{name} must hold only 0 and 1: threshold or sample grey values first")
-    return as_floats(x, name) if floats else x
+    return x.astype(float) if floats and x.dtype.kind != "f" else x
 
 
 def has_grey(x: Array) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,6 @@ from .types import Array
 
 FORMAT_VERSION = 1
 File = str | os.PathLike[str]
-Model = TypeVar("Model")
 
 
 def as_path(path: File) -> Path:
@@ -96,21 +95,25 @@ def load_arrays(path: File, kind: str) -> dict[str, Array]:
 def shortened(arrays: dict[str, Array]) -> dict[str, Array]:
     """The same arrays, each in float32 if that loses nothing."""
     with np.errstate(over="ignore"):
-        short = {name: v.astype(np.float32) for name, v in arrays.items()}
+        short = {name: v.astype(np.float32) for name, v in arrays.items() if v.dtype == float}
     return arrays | {name: v for name, v in short.items() if np.array_equal(v, arrays[name])}
 
 
-def save_model(path: File, model: Any) -> None:
-    """Write the fields of a model."""
-    arrays = {field.name: np.asarray(getattr(model, field.name)) for field in fields(model)}
-    save_arrays(path, type(model).__name__, shortened(arrays))
+class Saved:
+    """A base that gives `save` and `load` to a dataclass whose fields are arrays or numbers."""
 
+    def save(self: Any, path: File) -> None:
+        """Write the model to an `.npz` file. An interrupted save leaves the old file whole."""
+        arrays = {field.name: np.asarray(getattr(self, field.name)) for field in fields(self)}
+        save_arrays(path, type(self).__name__, shortened(arrays))
 
-def load_model(path: File, cls: type[Model]) -> Model:
-    """Read a model of class `cls` that `save_model` wrote."""
-    arrays = load_arrays(path, cls.__name__)
-    with whole(path):
-        return cls(**{name: v if v.ndim else v.item() for name, v in arrays.items()})
+    @classmethod
+    def load(cls, path: File) -> Self:
+        """Read a model that `save` wrote."""
+        arrays = load_arrays(path, cls.__name__)
+        arrays |= {name: v.astype(float) for name, v in arrays.items() if v.dtype == np.float32}
+        with whole(path):
+            return cls(**{name: v if v.ndim else v.item() for name, v in arrays.items()})
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Discrete Bayesian networks, and five ways to ask them questions (Section 14.10).
+"""Discrete Bayesian networks, and five ways to ask them questions.
 
 A question is a `query`, the name of one node, and `evidence`, a dictionary from the names of
 the observed nodes to their states. States are numbered from 0, and for two states 1 is true.
@@ -17,22 +17,8 @@ from .weighting import (
     weighted_samples,
 )
 
-__all__ = [
-    "BayesNet",
-    "GibbsUpdate",
-    "Posterior",
-    "binary_table",
-    "burglary",
-    "evidence_probability",
-    "exact_posterior",
-    "exclusive_or",
-    "forward_sampling",
-    "gibbs_samples",
-    "gibbs_sampling",
-    "joint_distribution",
-    "likelihood_weighting",
-    "rejection_samples",
-    "rejection_sampling",
-    "sprinkler",
-    "weighted_samples",
-]
+__all__ = ["BayesNet", "binary_table", "burglary", "exclusive_or", "sprinkler"]
+__all__ += ["evidence_probability", "exact_posterior", "joint_distribution"]
+__all__ += ["Posterior", "forward_sampling", "rejection_samples", "rejection_sampling"]
+__all__ += ["likelihood_weighting", "weighted_samples"]
+__all__ += ["GibbsUpdate", "gibbs_samples", "gibbs_sampling"]

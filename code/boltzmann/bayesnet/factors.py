@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._core.limits import MAX_ENTRIES
 from .._core.types import Array
 from .network import BayesNet, Evidence
-
-MAX_ENTRIES = 2**24  # in the tables of one elimination, all together: 134 MB
 
 
 class TooLarge(ValueError):

@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core.arguments import Checked, Rng
 from .._core.conversion import as_integers, as_parameter
 from .._core.inputs import as_probabilities
-from .._core.limits import as_count
-from .._core.types import Array, Seed
+from .._core.limits import as_count, check_room
+from .._core.types import Array
 
 Evidence = Mapping[str, int]  # the state of each observed node
 Samples = dict[str, Array]  # the state of each node in each sample: arrays of shape (n,)
+Count = Annotated[int, lambda n, net: as_sample_count(n, len(net.names))]
+Observed = Annotated[Any, lambda evidence, net, *_: net.as_evidence(evidence)]  # or None
 
-MAX_VALUES = 50_000_000  # samples times nodes held at once: 400 MB
 
-
-class BayesNet:
+class BayesNet(Checked):
     """p(s) = Π_i p(s_i | parents of i), given as `{name: (parents, table)}` in any order.
 
     `table[parent states..., own state]` is a probability, so the last axis sums to one.
@@ -67,16 +68,15 @@ class BayesNet:
                 kept.update(self.parents[name])
         return BayesNet({v: (self.parents[v], self.tables[v]) for v in self.names if v in kept})
 
-    def sample(self, n: int, rng: Seed = None, clamped: Evidence | None = None) -> Samples:
+    def sample(self, n: Count, rng: Rng = None, clamped: Observed = None) -> Samples:
         """Draw each node given its parents, n times over. Clamped nodes are set, not drawn."""
-        rng, clamped = np.random.default_rng(rng), self.as_evidence(clamped)
-        n, s = as_sample_count(n, len(self.names)), {}
-        for name in self.names:
+        s: Samples = {}
+        for name in self.names:  # parents come before their children
             if name in clamped:
                 s[name] = np.full(n, clamped[name])
             else:
-                row = self._entry(self.parents[name], s)  # the row that the parents select
-                s[name] = _draw(self.tables[name], row, rng.random(n))
+                row = self.position(self.parents[name], s)  # the row that the parents select
+                s[name] = draw(self.tables[name], row, rng.random(n))
         return s
 
     def log_probability(
@@ -89,7 +89,7 @@ class BayesNet:
             family = (*self.parents[self.as_name(name)], name)
             if missing := [member for member in family if member not in s]:
                 raise ValueError(f"the table of {name!r} needs the state of {missing[0]!r} too")
-            total = total + self.log_table(name).take(self._entry(family, s))
+            total = total + self.log_table(name).take(self.position(family, s))
         return total
 
     def log_table(self, name: str) -> Array:
@@ -124,7 +124,7 @@ class BayesNet:
                 return whole
         raise ValueError(f"{name!r} has the states 0 to {size - 1}, not {states!r}")
 
-    def _entry(self, names: Sequence[str], s: Mapping[str, Any]) -> Array:
+    def position(self, names: Sequence[str], s: Mapping[str, Any]) -> Array:
         """Where each sample falls in a flattened table that has an axis for each of `names`."""
         if not names:
             return np.zeros((), dtype=np.intp)
@@ -137,15 +137,11 @@ class BayesNet:
 def as_sample_count(n: int, values_each: int = 1) -> int:
     """Check a number of samples, and that they will fit in memory."""
     n = as_count(int(n) if isinstance(n, float) and n % 1 == 0 else n, "n")
-    if n * values_each > MAX_VALUES:
-        raise ValueError(
-            f"n = {n:,} is more than the limit here, {MAX_VALUES // values_each:,} samples: "
-            "make several shorter runs"
-        )
+    check_room((n, values_each), "the samples", "make several shorter runs")
     return n
 
 
-def _draw(table: Array, row: Array, u: Array) -> Array:
+def draw(table: Array, row: Array, u: Array) -> Array:
     """One state from each of the given rows: count the running totals that a uniform u passes."""
     totals = table.reshape(-1, table.shape[-1]).cumsum(axis=1)
     totals /= totals[:, -1:]  # end at exactly 1, so that an impossible last state is never drawn

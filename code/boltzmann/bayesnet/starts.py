@@ -9,9 +9,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from .._core.limits import MAX_ENTRIES
 from .._core.types import Array
 from .exact import nothing_fits
-from .factors import MAX_ENTRIES, Factor, TooLarge, check_entries, eliminate, observed_factors
+from .factors import Factor, TooLarge, check_entries, eliminate, observed_factors
 from .network import BayesNet, Evidence, Samples
 
 TRIES = 4096

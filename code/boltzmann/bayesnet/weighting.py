@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._core.limits import MAX_NUMBERS
 from .._core.types import Array, Seed
+from .._core.weights import effective_size
 from .estimates import Posterior, as_prefix, standard_error
 from .exact import nothing_fits, relevant_part
 from .factors import TooLarge, eliminate, observed_factors
-from .network import MAX_VALUES, BayesNet, Evidence, Samples, as_sample_count
+from .network import BayesNet, Evidence, Samples, as_sample_count
 
 BATCH = 2**15  # samples drawn at once: few enough to stay in the processor's cache
 
@@ -40,7 +42,7 @@ class Weighted:
         scatter = squares * (1 - p) ** 2 + (squares.sum() - squares) * p**2
         heaviest = np.exp(min(self.log_heaviest - top, 100))  # past that, the bar is 0.5 anyway
         stderr = standard_error(p, scatter, shares.sum(), heaviest)
-        return Posterior(p, stderr, float(shares.sum() ** 2 / squares.sum()))
+        return Posterior(p, stderr, effective_size(w))
 
 
 def rejection_samples(
@@ -92,7 +94,7 @@ def likelihood_weighting(
 
 def _batches(net: BayesNet, n: int, rng: Seed, clamped: Evidence) -> Iterator[Samples]:
     rng, n = np.random.default_rng(rng), as_sample_count(n, values_each=2)
-    size = min(BATCH, MAX_VALUES // len(net.names))
+    size = min(BATCH, MAX_NUMBERS // 2 // len(net.names))
     return (net.sample(min(size, n - done), rng, clamped) for done in range(0, n, size))
 
 

@@ -22,9 +22,9 @@ from ..fast.checkpoints import Checkpoint, left_to_chance, offer_checkpoint
 from ..fast.epochs import Epochs, check_weights, schedule
 from ..fast.tensors import Draw, Tensors, as_device, as_tensor
 from ..fast.trainer import Trainer, as_rule
-from ..learning.divergence import check_deep
 from ..learning.rescue import handing_over
 from ..rbm import RBM
+from .divergence import check_deep
 from .updown import UpDown
 
 # Hidden units that start mostly off learn sparse features, which tell classes apart far better.

@@ -9,12 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from .._core.blocks import column_sums, some_rows
+from .._core.blocks import binary_rows, column_sums, some_rows
 from .._core.inputs import as_table, has_grey
 from .._core.limits import as_count, as_number, check_room
 from .._core.storage import File
 from .._core.types import Array, Seed
-from ..learning.divergence import Diverged, binary_rows, check_machine, diverged
+from ..learning.divergence import Diverged, check_machine, diverged
 from ..learning.rescue import handing_over
 from ..logistic import bernoulli
 from ..pseudolikelihood import pseudo_log_likelihood
@@ -107,7 +107,8 @@ def fit(
         _check_conditionals(model, start, data, fix)
         if check:
             x = binary_rows(data) if grey else data
-            check_machine([start, model], x, fix + CLUSTERS, rule["weight_decay"])
+            penalty = rule["weight_decay"] / 2 * ((start.W**2).sum() - (model.W**2).sum())
+            check_machine([start, model], x, fix + CLUSTERS, saved=penalty)
     return model
 
 

@@ -1,29 +1,30 @@
-"""Sigmoid belief nets: layers of logistic units, each drawn given the one above (Section 14.11).
-
-Layer 0 is the visible layer x, and layer L is the top. A state of the whole net is a list of
-L + 1 arrays from the bottom up, each with one sample a row.
-"""
+"""The sigmoid belief net: sampling, and the delta rule."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.blocks import block_rows, in_blocks
-from ._core.conversion import as_parameter
-from ._core.inputs import as_table
-from ._core.limits import as_count, check_room
-from ._core.types import Array, Seed, Statistics
-from ._core.weights import row_weights
-from .logistic import bernoulli, sigmoid, softplus
-from .rbm import RBM
+from .._core.bases import Binary, Weights
+from .._core.blocks import in_blocks, product_rows
+from .._core.conversion import as_parameter
+from .._core.inputs import as_table
+from .._core.limits import as_count, check_room
+from .._core.types import Array, Seed, Statistics
+from .._core.weights import row_weights, scale_rows
+from ..logistic import bernoulli, sigmoid, softplus
+from ..model import Layer
+from ..rbm import RBM
+from . import sums
+
+State = Annotated[Any, lambda s, net: net._state(s)]  # a list of layers, each in any form
 
 
 @dataclass(frozen=True, eq=False)
-class SigmoidBeliefNet:
+class SigmoidBeliefNet(Binary):
     """p(s^l = 1 | s^(l+1)) = σ(b[l] + W[l] s^(l+1)), and p(s^L = 1) = σ(b[L]) at the top.
 
     W[l] has shape (units in layer l, units in layer l + 1), as in an RBM, and b[l] has one
@@ -90,22 +91,35 @@ class SigmoidBeliefNet:
         """What layer l receives from the layer above: (n, units above) → (n, units)."""
         return self.b[l] + above @ self.W[l].T
 
-    def log_factors(self, s: Sequence[ArrayLike]) -> Array:
-        """log p(layer | layer above) in each state: (L + 1, n). They add up to log p(s)."""
-        layers, z = self._with_inputs(s)
-        return np.array([(v * u - softplus(u)).sum(1) for v, u in zip(layers, z, strict=True)])
+    def inputs(self, s: Sequence[Array]) -> list[Array]:
+        """z for every layer of the state s. The top layer has only its biases."""
+        return [*(self.input(l, above) for l, above in enumerate(s[1:])), self.b[-1]]
 
-    def delta_rule(self, s: Sequence[ArrayLike], p: ArrayLike | None = None) -> Statistics:
+    def log_factors(self, s: State) -> Array:
+        """log p(layer | layer above) in each state: (L + 1, n). They add up to log p(s)."""
+        return np.array([(s[l] * z - softplus(z)).sum(1) for l, z in enumerate(self.inputs(s))])
+
+    def delta_rule(self, s: State, p: Weights = None) -> Statistics:
         """∇ log p(s) for states of the whole net, averaged over the rows or weighted by `p`."""
-        layers, z = self._with_inputs(s)
-        p = row_weights(p, len(layers[0]))
         gradient = {}
-        for l, layer in enumerate(layers):
-            error = layer - sigmoid(z[l])  # what the units did, minus what was predicted
+        for l, z in enumerate(self.inputs(s)):
+            error = s[l] - sigmoid(z)  # what the units did, minus what their parents predicted
             gradient[f"b{l}"] = p @ error
-            if l < len(self.W):
-                gradient[f"W{l}"] = (error.T * p) @ layers[l + 1]
+            if l < len(self.W):  # the top layer has no parents
+                gradient[f"W{l}"] = scale_rows(error, p).T @ s[l + 1]
         return gradient
+
+    def gradient(self, x: ArrayLike, rng: Seed = None) -> Statistics:
+        """∇L for the data x, (n, M): the delta rule, averaged over the exact posterior."""
+        return self.delta_rule(*sums.explanations(self, x))
+
+    def free_energy(self, x: ArrayLike) -> Array:
+        """F(x) = −log Σ_h p(x, h), by listing the hidden layers: (n, M) → (n,)."""
+        return -sums.marginal(self)(x)
+
+    def listed_layer(self) -> Layer:
+        """No units at all, since Z = 1."""
+        return Layer(0, lambda s: np.zeros(1), _no_negative_phase)
 
     def moved(self, step: Statistics) -> Self:
         """A new net, with `step` added to the parameters "W0", "b0", "W1", ..."""
@@ -114,15 +128,20 @@ class SigmoidBeliefNet:
 
     def _draw(self, l: int, above: Array, rng: np.random.Generator) -> Array:
         """Layer l, given the layer above."""
-        rows = max(block_rows(len(self.b[l])), 256)  # with fewer, reading W would take the time
+        rows = product_rows(len(self.b[l]))
         return in_blocks(lambda v: bernoulli(sigmoid(self.input(l, v)), rng), above, rows, axis=0)
 
-    def _with_inputs(self, s: Sequence[ArrayLike]) -> tuple[list[Array], list[Array]]:
-        """The checked layers, and the input to each."""
+    def _state(self, s: Sequence[ArrayLike]) -> list[Array]:
         if len(s) != len(self.b):
             raise ValueError(f"a state is a list of {len(self.b)} layers, not {len(s)}")
         layers = [as_table(s[l], size, f"layer {l}") for l, size in enumerate(self.sizes)]
         if len(rows := {len(layer) for layer in layers}) > 1:
             raise ValueError(f"the layers must have as many rows each, not {sorted(rows)}")
-        z = [self.input(l, above) for l, above in enumerate(layers[1:])]
-        return layers, [*z, self.b[-1]]
+        return layers
+
+    def _weights(self, s: list[Array], p: ArrayLike | None) -> Array:
+        return row_weights(p, len(s[0]))
+
+
+def _no_negative_phase(s: Array, p: Array) -> Statistics:
+    raise ValueError("a directed net has no negative phase, since Z = 1: use net.gradient(x)")

@@ -1,29 +1,35 @@
-"""The deep belief net: an RBM on top of a sigmoid belief net (Section 14.12)."""
+"""What a deep belief net does: recognise, dream and, if it is tiny, sum over its states."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.blocks import in_blocks
-from ._core.inputs import as_labels, as_rows, as_table
-from ._core.limits import as_count, check_room
-from ._core.softplus_sums import softplus_sums
-from ._core.storage import File, load_arrays, save_arrays, shortened, whole
-from ._core.types import Array, Seed
-from .beliefnet import SigmoidBeliefNet
-from .distributions import boltzmann_distribution
-from .logistic import bernoulli, sigmoid
-from .rbm import RBM
+from .._core.bases import Visible
+from .._core.blocks import in_blocks
+from .._core.inputs import as_labels, as_rows, as_table
+from .._core.limits import as_count, check_room
+from .._core.softplus_sums import softplus_sums
+from .._core.storage import File, load_arrays, save_arrays, shortened, whole
+from .._core.types import Array, Seed, Statistics
+from ..beliefnet import SigmoidBeliefNet
+from ..beliefnet.helmholtz import TwoWay
+from ..beliefnet.sums import marginal
+from ..distributions import boltzmann_distribution
+from ..logistic import bernoulli, log_sum_exp, sigmoid
+from ..model import Layer
+from ..rbm import RBM
+from . import sums
 
-ROWS = 1000  # rows of x taken at a time, to spare memory
+ROWS = 1000  # of x at a time; another number would change what a seed gives in Gibbs recognition
+Code = Annotated[Any, lambda v, net: net._with_labels(v)]  # (n, units of v)
 
 
 @dataclass(frozen=True, eq=False)
-class DBN:
+class DBN(TwoWay):
     """The RBM `top` generates a code v and a label y, and the belief net p turns v into x.
 
     p: the downward weights. Its top layer is v, whose prior comes from `top`, not from p's biases.
@@ -31,13 +37,10 @@ class DBN:
     top: its visible units are those of v, and then any label units, exactly one of which is on.
     """
 
-    p: SigmoidBeliefNet
-    q: SigmoidBeliefNet
     top: RBM
 
     def __post_init__(self) -> None:
-        if self.q.sizes != self.p.sizes[::-1]:
-            raise ValueError(f"q must have the layers {self.p.sizes[::-1]}, not {self.q.sizes}")
+        super().__post_init__()
         if not isinstance(self.top, RBM) or self.top.W.ndim != 2 or self.classes < 0:
             raise ValueError(f"top must be one RBM with {self.p.sizes[-1]} visible units or more")
 
@@ -56,26 +59,33 @@ class DBN:
         return cls(p, q, top)
 
     @property
-    def M(self) -> int:
-        """The number of visible units."""
-        return self.p.M
-
-    @property
     def classes(self) -> int:
         """K, the number of label units."""
         return self.top.M - self.p.sizes[-1]
 
-    def code(self, x: ArrayLike) -> Array:
+    @property
+    def upward(self) -> list[tuple[Array, Array]]:
+        """The weights and biases of q, from the pixels to the code."""
+        return [(W.T, self.q.b[l]) for l, W in enumerate(self.q.W)][::-1]
+
+    @property
+    def top_parts(self) -> tuple[Array, Array, Array, Array, Array]:
+        """W, U, a, b, c: the weights of the code and the labels, and the biases of v, h and y."""
+        W, a, V = self.top.W, self.top.a, self.p.sizes[-1]
+        return W[:V], W[V:], a[:V], self.top.b, a[V:]
+
+    def code(self, x: Visible) -> Array:
         """One pass up, with probabilities in place of samples: (n, M) → (n, units of v)."""
-        v = as_rows(x, self.M)
-        for l in reversed(range(len(self.q.W))):
-            v = sigmoid(self.q.input(l, v))
+        v = x
+        for W, b in self.upward:
+            v = sigmoid(b + v @ W)
         return v
 
-    def label_free_energies(self, v: Array) -> Array:
+    def label_free_energies(self, v: Code) -> Array:
         """F(v, y) in the top RBM, for each label y in turn: (n, units of v) → (n, K)."""
-        (W, U), (a, c) = self._split(self.top.W), self._split(self.top.a)
-        return -(v @ a)[:, None] - c - softplus_sums(self.top.b + v @ W, U)
+        W, U, a, b, c = self.top_parts
+        z = b + v @ W
+        return -(v @ a)[:, None] - c - softplus_sums(z, U)  # Σ_j softplus(z_j + U_yj)
 
     def p_label(self, x: ArrayLike) -> Array:
         """p(y | v) at the code v of each x: (n, M) → (n, K)."""
@@ -91,11 +101,10 @@ class DBN:
 
         (n, M) → (n,).
         """
-        (W, U), (_, c) = self._split(self.top.W), self._split(self.top.a)
-        rng = np.random.default_rng(rng)
+        (W, U, _, b, c), rng = self._with_labels(self.top_parts), np.random.default_rng(rng)
 
         def last_labels(rows: Array) -> Array:
-            z, from_label = self.top.b + self.q.sample_below(rows, rng)[0] @ W, U.mean(axis=0)
+            z, from_label = b + self.recognise(rows, rng)[-1] @ W, U.mean(axis=0)
             for _ in range(as_count(sweeps, "sweeps")):
                 scores = c + bernoulli(sigmoid(z + from_label), rng) @ U.T
                 y = (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)  # a softmax draw
@@ -112,26 +121,53 @@ class DBN:
         They start from the codes of random images. Yields the codes v after each sweep, without
         end; `picture` turns them into images.
         """
-        rng, W, a = np.random.default_rng(rng), self.top.W, self.top.a
-        bias = self.top.b[None]
+        rng, y = np.random.default_rng(rng), np.zeros((1, 0))
         if self.classes or labels is not None:
-            (W, U), (a, _) = self._split(W), self._split(a)
-            bias = bias + U[as_labels(labels, self.classes)]  # all that a clamped label does
-        check_room((as_count(chains, "chains"), *bias.shape), "the chains", "use fewer chains")
-        bias = np.repeat(bias, chains, axis=0)
-        v = self.q.sample_below(rng.random((len(bias), self.M)) < sigmoid(self.p.b[0]), rng)[0]
+            y = np.eye(self.classes)[as_labels(self._with_labels(labels), self.classes)]
+        check_room((as_count(chains, "chains"), len(y), self.top.N), "the chains", "run fewer")
+        y = np.repeat(y, chains, axis=0)
+        speckle = rng.random((len(y), self.M)) < sigmoid(self.p.b[0])
+        return self.chain(self.recognise(speckle, rng)[-1], y, rng)
 
-        def chain(v: Array) -> Iterator[Array]:
-            while True:
-                h = bernoulli(sigmoid(bias + v @ W), rng)
-                v = bernoulli(sigmoid(a + h @ W.T), rng)
-                yield v
-
-        return chain(v)
+    def chain(self, v: Array, y: Array, rng: np.random.Generator) -> Iterator[Array]:
+        """The top RBM's Gibbs chains from the codes v, with one-of-K labels y, (n, K), held."""
+        W, U, a, b, _ = self.top_parts
+        bias = b + y @ U  # all that a held label does
+        while True:
+            h = bernoulli(sigmoid(bias + v @ W), rng)
+            v = bernoulli(sigmoid(a + h @ W.T), rng)
+            yield v
 
     def picture(self, v: ArrayLike, rng: Seed = None) -> Array:
         """One pass down from each code, ending in probabilities: (n, units of v) → (n, M)."""
-        return sigmoid(self.p.input(0, self.p.sample_below(v, rng)[1]))
+        h = self.p.sample_below(v, rng)[1]  # the layer just above the pixels
+        return sigmoid(self.p.b[0] + h @ self.p.W[0].T)
+
+    def code_free_energy(self, v: Array) -> Array:
+        """F(v) in the top RBM, with any labels summed out: (n, units of v) → (n,)."""
+        if self.classes:
+            return -log_sum_exp(-self.label_free_energies(v))
+        return self.top.free_energy(v)
+
+    def free_energy(self, x: ArrayLike) -> Array:
+        """F(x) = −log Σ_v exp(−F(v)) p(x|v), by listing the layers: (n, M) → (n,)."""
+        return -marginal(self.p, self._log_weights)(x)
+
+    def listed_layer(self) -> Layer:
+        """The code: the layers below it add nothing to Z."""
+        return Layer(sums.codes(self).shape[1], self.code_free_energy, self._top_statistics)
+
+    def statistics(self, x: ArrayLike) -> Statistics:
+        """The positive phase of the variational bound, for the top RBM: all that `train` moves."""
+        return self._top_statistics(sums.codes(self), sums.code_distribution(self, x))
+
+    def moved(self, step: Statistics) -> Self:
+        """A new net, with `step` added to the parameters of the top RBM."""
+        return replace(self, top=self.top.moved(step))
+
+    def rough_log_likelihood(self, x: Array) -> float:
+        """The mean variational bound, which is what `train` raises."""
+        return sums.bound(self, x).mean()
 
     def save(self, path: File) -> None:
         """Write the net to an `.npz` file. An interrupted save leaves the old file whole."""
@@ -153,11 +189,19 @@ class DBN:
             p, q = (SigmoidBeliefNet(series(f"{name}W"), series(f"{name}b")) for name in "pq")
             return cls(p, q, RBM(*(arrays[name] for name in "Wab")))
 
-    def _split(self, rows: Array) -> tuple[Array, Array]:
-        """The part of a top parameter that belongs to the code, and the part of the labels."""
+    def _with_labels(self, argument: Any) -> Any:
+        """The argument of a call that makes sense only for a net with labels."""
         if not self.classes:
             raise ValueError("this net has no label units: train it with labels")
-        return rows[: -self.classes], rows[-self.classes :]
+        return argument
+
+    def _log_weights(self) -> Array:
+        return -self.code_free_energy(sums.codes(self))
+
+    def _top_statistics(self, v: Array, p: Array) -> Statistics:
+        if self.classes:
+            raise ValueError("this is for nets without label units: train the others with `deep`")
+        return self.top.statistics(v, p)
 
     def _by_blocks(self, f: Callable[[Array], Array], x: ArrayLike) -> Array:
         """f of the checked rows of x, a block at a time. A single row gets a single answer."""

@@ -1,0 +1,74 @@
+"""What several of the book's models have in common, and the checks that their annotations name."""
+
+from abc import abstractmethod
+from typing import Annotated, Any
+
+from numpy.typing import ArrayLike
+
+from ..enumeration import states
+from .arguments import Checked
+from .conversion import as_parameter
+from .inputs import as_rows, as_table
+from .meanfield import unit_entropy
+from .storage import Saved
+from .types import Array
+
+Visible = Annotated[Any, lambda x, model: model._visible(x)]  # (n, M), in any form
+Hidden = Annotated[Any, lambda h, model, *_: model._hidden(h)]  # (n, N)
+Weights = Annotated[Any, lambda p, model, x: model._weights(x, p)]  # (n,), or None for 1/n each
+
+
+class Binary(Checked):
+    """A model whose visible units are 0 or 1."""
+
+    @property
+    @abstractmethod
+    def M(self) -> int:
+        """The number of visible units."""
+
+    def as_data(self, x: ArrayLike, training: bool) -> Array:
+        """Check data, (n, M). Training takes grey values too, as probabilities."""
+        if training:
+            return as_table(x, self.M, "data")
+        return as_rows(x, self.M, values="binary", floats=False)
+
+    def visible_states(self) -> Array:
+        """Every x: shape (2^M, M)."""
+        return states(self.M)
+
+    def independent_log_likelihood(self, x: Array) -> float:
+        """The mean log-likelihood of x, (n, M), under independent units."""
+        return -float(unit_entropy(x.mean(axis=0)))
+
+    def _visible(self, x: ArrayLike) -> Array:
+        return as_rows(x, self.M)
+
+
+class Restricted(Saved, Checked):
+    """A machine of two layers, which keeps read-only copies of its W, a and b."""
+
+    W: Array
+    a: Array
+    b: Array
+
+    def __post_init__(self) -> None:
+        W = as_parameter(self.W, "W")
+        if W.ndim < 2 or W.size == 0:
+            raise ValueError(f"W must have shape (M, N), not {W.shape}")
+        lead = (*W.shape[:-2], 1) if W.ndim > 2 else ()  # the axes of a stack
+        object.__setattr__(self, "W", W)
+        object.__setattr__(self, "a", as_parameter(self.a, "a", (*lead, self.M)))
+        object.__setattr__(self, "b", as_parameter(self.b, "b", (*lead, self.N)))
+
+    @property
+    def M(self) -> int:
+        """The number of visible units."""
+        return self.W.shape[-2]
+
+    @property
+    def N(self) -> int:
+        """The number of hidden units."""
+        return self.W.shape[-1]
+
+    def _hidden(self, h: ArrayLike) -> Array:
+        return as_rows(h, self.N, "h")
