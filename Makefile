@@ -5,7 +5,7 @@ RUN := $(BIN)/python $(BIN)
 # Print an escape for a symbol that the locale lacks, instead of failing.
 export PYTHONIOENCODING ?= :backslashreplace
 
-.PHONY: book test lint seeds bench notebooks lab student-edition pdf student-pdf
+.PHONY: book test lint seeds bench notebooks lab serve student-edition pdf student-pdf
 .PHONY: test-pins test-colab test-lowest test-tensorflow
 
 book: .venv/requirements.installed
@@ -58,7 +58,11 @@ notebooks: .venv/requirements.installed
 	$(BIN)/python -m booktools.notebooks
 
 lab: .venv/requirements.installed
-	$(RUN)/jupyter-lab --notebook-dir=. notebooks/index.ipynb
+	$(BIN)/python -m booktools.lab
+
+# On a port of your choice: make serve PORT=9000
+serve: .venv/requirements.installed
+	$(BIN)/python -m booktools.serve $(if $(PORT),--port $(PORT))
 
 # If the Python behind this link goes or is upgraded, everything is installed again.
 $(BIN)/python: ;

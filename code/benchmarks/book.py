@@ -72,7 +72,7 @@ NOTEBOOKS = Table(
     ["Notebook", "Wall, s", "Processor, s", "Peak, MB"],
     {
         f"notebook-{path.stem}": partial(isolated, _notebook, path)
-        for path in sorted(ROOT.glob("notebooks/*.ipynb"))
+        for path in sorted(ROOT.glob("notebooks/[!.]*/*.ipynb"))
     },
 )
 BUILD = Table(["Build", "Target", "Time"], {"build": _build})

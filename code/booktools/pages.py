@@ -1,9 +1,11 @@
 """Run pages, hidden assertions included, with other seeds, and report their time and memory.
 
 A path that ends in .ipynb is run as a reader would run it, with live demos.
+notebooks/mcmc.ipynb stands for the notebook of that page, whatever its folder and number.
 """
 
 import argparse
+import os
 import re
 import sys
 import time
@@ -13,7 +15,12 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from booktools import kernel
+from boltzmann.checks import sources
+from booktools import contents, kernel
+from booktools.builds import book_here
+from booktools.exercises import source
+from booktools.exercises.text import exercise_notebook
+from booktools.notebooks.layout import places
 
 SEED_LINE = re.compile(r"^SEED = \d+", re.MULTILINE)
 USAGE = """\
@@ -42,7 +49,6 @@ def set_seed(notebook: NotebookNode, path: Path, seed: int) -> bool:
     """Give the notebook another seed, and say whether it has any code."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     seeds = sum(len(SEED_LINE.findall(cell.source)) for cell in code)
-    # A notebook of exercises has one such line for each.
     if code and (seeds == 0 or (seeds > 1 and path.suffix == ".md")):
         raise kernel.PageError(f"{path}: the page needs one line 'SEED = 0'")
     for cell in code:
@@ -50,27 +56,49 @@ def set_seed(notebook: NotebookNode, path: Path, seed: int) -> bool:
     return bool(code)
 
 
+def find(word: str, book: Path) -> Path:
+    """The file that a word of the command line stands for."""
+    path = Path(word)
+    if path.is_file():
+        return path
+    for page in contents.pages(book):
+        if word in (page.name, page.path.stem):
+            return page.path
+        if path == Path("notebooks", f"{page.path.stem}.ipynb"):
+            return book / "notebooks" / places(book)[page.name]
+    return path if path.suffix else book / "chapters" / f"{word}.md"
+
+
+def read(path: Path, book: Path) -> NotebookNode | None:
+    """A page, an exercise with its solutions or a notebook; None for a page without cells."""
+    if path.suffix == ".ipynb":
+        return nbformat.read(path, 4)
+    if path.resolve() in sources.files(book.resolve() / "exercises").values():
+        return exercise_notebook(source.read(path), solved=True)
+    return kernel.read_page(path)
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m booktools.pages", description=__doc__)
-    parser.add_argument("pages", nargs="*", help="such as mcmc or chapters/mcmc.md (default: all)")
+    all_pages = "such as mcmc or chapters/mcmc.md (default: the contents, less the exercises)"
+    parser.add_argument("pages", nargs="*", help=all_pages)
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
-    options = parser.parse_args(arguments)
-    paths = [Path(name if Path(name).suffix else f"chapters/{name}.md") for name in options.pages]
-    paths = paths or sorted(Path("chapters").glob("*.md"))
-    if not paths:
-        parser.error("there is no chapters/*.md here: run this from the book's root")
+    options, book = parser.parse_args(arguments), book_here()
+    exercises = sources.files(book / "exercises").values()
+    paths = [find(word, book) for word in options.pages]
+    paths = paths or [page.path for page in contents.pages(book) if page.path not in exercises]
     for path in paths:
         if not path.is_file():
-            parser.error(f"there is no page {path}")
+            parser.error(f"there is no page {os.path.relpath(path)}")
 
     failures = 0
     for path in paths:
         for seed in options.seeds:
             name = f"{path.stem:20} seed {seed:<3}"
             try:
-                page = nbformat.read(path, 4) if path.suffix == ".ipynb" else kernel.read_page(path)
+                page = read(path, book)
                 if page and set_seed(page, path, seed):
-                    print(name, "pass", measure(page, path, path.resolve().parents[1]), flush=True)
+                    print(name, "pass", measure(page, path, book), flush=True)
             except kernel.PageError as error:
                 failures += 1
                 print(name, "FAIL", error, flush=True)

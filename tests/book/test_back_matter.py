@@ -54,7 +54,7 @@ def test_the_reference_follows_the_source_and_misses_no_module(book):
     assert book.texts("api", "#api-parts dt") == [fit]
     assert book.texts("api", "#api-parts dd p") == ["Uses x.", "rate: the step, which falls."]
     assert book.texts("api", "#api-gears") == ["boltzmann.gears Tools, with <b>no</b> *markup*."]
-    notebook = nbformat.read(book.html / "notebooks" / "api.ipynb", as_version=4)
+    notebook = nbformat.read(book.html / book.notebook("api"), as_version=4)
     assert any("**`fit`**`(x, *, rate=0.5)`\n\nUses `x`." in cell.source for cell in notebook.cells)
 
 

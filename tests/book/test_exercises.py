@@ -24,14 +24,16 @@ def test_the_solution_passes_no_stub_does_and_each_mistake_gets_its_hint(name):
         assert audit.faults_of(EXERCISES[name]) == []
 
 
-def test_each_exercise_is_on_a_page_and_each_section_that_it_needs_links_to_it(site):
+def test_each_exercise_is_in_the_book_and_in_one_list_and_its_sections_link_to_it(site):
+    assert EXERCISES.keys() == sources.files(ROOT / "exercises").keys()
     book = Book(ROOT)
-    pages = {name: book.page(name).article for name in book.pages}
+    pages = [book.page(name).article for name in book.pages]
     for name, exercise in EXERCISES.items():
-        assert sum(bool(page.select(f"#ex-{name}")) for page in pages.values()) == 1
+        link = f"a[href='../{exercise.page}.html#ex-{name}']"
+        assert sum(len(page.select(f".exercise-list {link}")) for page in pages) == 1
         for label in exercise.needs:
-            (page,) = (page for page in pages.values() if page.select(f"#{label}"))
-            assert page.select(f".admonition a[href$='#ex-{name}']")
+            (page,) = (page for page in pages if page.select(f"#{label}"))
+            assert page.select(f".admonition {link}")
 
 
 def test_the_wheel_checks_answers_and_holds_no_solution(tmp_path):
@@ -41,9 +43,10 @@ def test_the_wheel_checks_answers_and_holds_no_solution(tmp_path):
     shipped = sources.files(tmp_path / "boltzmann" / "exercises")
     assert shipped.keys() == EXERCISES.keys()
     for name, path in shipped.items():
-        assert sources.checks(path) == sources.checks(EXERCISES[name].path)
-        rest = sources.CHECK.sub("", path.read_text(encoding="utf-8"))
-        assert re.fullmatch(r"(## Part \d+\s*)*", rest)
+        assert sources.checks(path) == {p.number: p.check for p in EXERCISES[name].parts if p.check}
+        assert len(sources.PYTHON.findall(path.read_text("utf-8"))) == len(sources.checks(path))
+        rest = sources.PYTHON.sub("", path.read_text(encoding="utf-8"))
+        assert re.fullmatch(r"(## Part \d+\s*(### Check\s*)?)*", rest)
         assert not re.search("booktools|experiments", "".join(sources.checks(path).values()))
     code = """
 from boltzmann import checks

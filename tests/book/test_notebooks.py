@@ -6,25 +6,32 @@ import re
 import shutil
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
 from importlib.machinery import ModuleSpec
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 import nbformat
 import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
-from books import ROOT, Book, read_html
+from books import OFFLINE, ROOT, Book, read_html
+from booktools import contents, pages
+from booktools.exercises.source import read_all
 from booktools.kernel import read_page
+from booktools.notebooks.__main__ import refresh
+from booktools.notebooks.layout import places
 from lab import open_in_lab
 
 REAL = Book(ROOT)
-WITH_CODE = [path.stem for path in sorted(ROOT.glob("chapters/*.md")) if read_page(path)]
+EXERCISES = {exercise.page: exercise for exercise in read_all(ROOT).values()}
+WITH_CODE = [p.name for p in contents.pages(ROOT) if p.name not in EXERCISES and read_page(p.path)]
+START, FIRST, SECOND = "0-start-here.ipynb", "01-first.ipynb", "02-second.ipynb"
 
 
 def read(folder, name):
-    return nbformat.read(folder / "notebooks" / f"{name}.ipynb", as_version=4)
+    return nbformat.read(folder / "notebooks" / name, as_version=4)
 
 
 def text_of(notebook, kind="markdown"):
@@ -32,7 +39,8 @@ def text_of(notebook, kind="markdown"):
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in (folder / "notebooks").iterdir()}
+    paths = filter(Path.is_file, (folder / "notebooks").rglob("*"))
+    return {path.relative_to(folder / "notebooks").as_posix(): path.read_bytes() for path in paths}
 
 
 @pytest.fixture(params=["the book", "the sample"])
@@ -43,20 +51,36 @@ def built(request):
     return REAL
 
 
-def test_the_books_committed_notebooks_are_current():
-    assert REAL.make_notebooks("--check") == ""
+def test_the_books_committed_notebooks_are_current(site):
+    fresh = {name: text for name, text in files(site).items() if name in places(ROOT).values()}
+    assert list(refresh(ROOT / "notebooks", fresh, write=False)) == []
 
 
 @pytest.mark.parametrize("name", WITH_CODE)
 def test_each_notebook_of_the_book_runs_offline_in_a_gigabyte(name):
-    report = REAL.python("-m", "booktools.pages", f"notebooks/{name}.ipynb")
+    report = REAL.python("-m", "booktools.pages", REAL.notebook(name))
     print(report)
     assert int(re.search(r"pass .* (\d+) MB", report)[1]) < 1000
 
 
+@pytest.mark.parametrize(("position", "page"), list(enumerate(EXERCISES)))
+def test_each_exercises_notebook_runs_offline_and_ends_with_its_tally(position, page, monkeypatch):
+    """Of every three exercises one is solved, one has mistakes and one is untouched."""
+    exercise, path, kind = EXERCISES[page], ROOT / REAL.notebook(page), position % 3
+    notebook, checked = nbformat.read(path, 4), [part for part in exercise.parts if part.check]
+    for part in checked:
+        (cell,) = (cell for cell in notebook.cells if cell.source == part.stub)
+        cell.source = [part.answer, f"{part.answer}\n{part.mistakes[0][1]}", part.stub][kind]
+    monkeypatch.setenv("PYTHONPATH", OFFLINE)
+    assert int(re.search(r"(\d+) MB", pages.measure(notebook, path, ROOT))[1]) < 1000
+    counts = [len(checked) * (kind == each) for each in range(3)]
+    expected = "✓ {} right, ✗ {} not yet right, ○ {} not attempted".format(*counts)
+    assert expected in notebook.cells[-1].outputs[-1].text
+
+
 def test_notebooks_have_the_sites_numbers_and_no_myst(built):
-    for name in built.pages:
-        notebook = read(built.html, name)
+    for name, file in places(built.root).items():
+        notebook = read(built.html, file)
         nbformat.validate(notebook)
         text = text_of(notebook)
         assert not re.search(r":::|```\{|\{[\w:]+\}`|^\([\w-]+\)=", text, re.MULTILINE)
@@ -69,18 +93,21 @@ def test_notebooks_have_the_sites_numbers_and_no_myst(built):
 
 
 def test_every_link_between_notebooks_leads_somewhere(built):
-    followed, html_of = 0, cache(read_html)
-    for name in built.pages:
-        tokens = MarkdownIt().parse(text_of(read(built.html, name)))
+    followed, solutions, notebook = 0, 0, cache(partial(read, built.html))
+    html_of = cache(read_html)
+    for name, file in places(built.root).items():
+        text = text_of(notebook(file))
+        for place in re.findall(r'data-solution="(.*?)"', text):
+            page, _, anchor = place.partition("#")
+            assert html_of(built.html / page).select(f"details.solution#{anchor}")
+            solutions += 1
+        tokens = MarkdownIt().parse(text)
         links = [part for token in tokens for part in token.children or [] if "href" in part.attrs]
         for url in (urlsplit(link.attrs["href"]) for link in links):
+            assert url.hostname not in ("127.0.0.1", "localhost")
             if url.scheme:
                 continue
-            if url.path.endswith(".html"):
-                page = html_of(built.root / url.path.removeprefix("../"))
-                assert page.select(f"details.solution#{url.fragment}")
-                continue
-            target = read(built.html, url.path.removesuffix(".ipynb") or name)
+            target = notebook(urljoin(file, url.path))
             on_colab = {f"scrollTo={cell.metadata.id}": cell for cell in target.cells}
             assert len(on_colab) == len(target.cells)
             if url.path:
@@ -90,15 +117,25 @@ def test_every_link_between_notebooks_leads_somewhere(built):
                 assert on_colab[url.fragment].source.startswith(in_jupyterlab), name
             followed += 1
     assert followed
+    assert solutions == sum(len(exercise.parts) for exercise in read_all(built.root).values())
+
+
+def test_the_first_notebook_says_what_to_do_and_links_to_every_other_in_order(built):
+    first, listing = read(built.html, START).cells[:2]
+    assert "Shift+Enter" in first.source
+    assert re.findall(r"\]\((.*?)\)", listing.source) == list(places(built.root).values())[1:]
+    parts = dict.fromkeys(page.part for page in contents.pages(built.root) if page.part)
+    assert re.findall(r"^\*\*(.*)\*\*$", listing.source, re.MULTILINE) == list(parts)
 
 
 def test_hidden_cells_are_gone_and_folded_ones_folded(sample):
-    cells = read(sample.html, "first").cells + read(sample.html, "second").cells
+    cells = read(sample.html, FIRST).cells + read(sample.html, SECOND).cells
     assert not any("a hidden claim" in cell.source for cell in cells)
     folded = [cell for cell in cells if cell.metadata.get("jupyter")]
     assert folded == [cell for cell in cells if cell.metadata.get("cellView") == "form"]
     install = "#@title On Colab, install the book's package if it is missing"
-    labels = [install, "#@title Draw Figure 14.1", install, "#@title Draw Figure 14.2"]
+    draw = "#@title Run this cell to draw Figure"
+    labels = [install, f"{draw} 14.1", install, f"{draw} 14.2"]
     assert [cell.source.splitlines()[0] for cell in folded] == labels
     assert all(cell.source.splitlines()[1].startswith("sample.panel") for cell in folded[1::2])
 
@@ -106,7 +143,7 @@ def test_hidden_cells_are_gone_and_folded_ones_folded(sample):
 def test_the_download_is_the_generated_notebook_and_never_a_readers_copy(book, sample):
     book.make_notebooks()
     assert files(book.root) == files(sample.html)
-    book.edit("notebooks/first.ipynb", "SEED = 0", "SEED = 42")
+    book.edit(f"notebooks/{FIRST}", "SEED = 0", "SEED = 42")
     before = files(book.root)
     book.build()
     assert files(book.root) == before
@@ -114,40 +151,63 @@ def test_the_download_is_the_generated_notebook_and_never_a_readers_copy(book, s
     assert not (sample.root / "notebooks").exists()
 
 
-def test_regeneration_replaces_only_what_nobody_has_touched(book):
-    book.make_notebooks()
-    folder = book.root / "notebooks"
-    book.edit("notebooks/first.ipynb", "SEED = 0", "SEED = 42")
-    book.edit("notebooks/second.ipynb", '"execution_count": null', '"execution_count": 1')
-    (folder / "references.ipynb").write_bytes(b'{"cells": [\xff')
-    shutil.copy(folder / "index.ipynb", folder / "my copy.ipynb")
-    for name in book.pages:
+def test_regeneration_replaces_only_what_nobody_has_touched(book, sample):
+    folder = shutil.copytree(sample.html / "notebooks", book.root / "notebooks")
+    book.edit(f"notebooks/{FIRST}", "SEED = 0", "SEED = 42")
+    book.edit(f"notebooks/{SECOND}", '"execution_count": null', '"execution_count": 1')
+    (folder / "03-references.ipynb").write_bytes(b'{"cells": [\xff')
+    shutil.copy(folder / START, folder / "my copy.ipynb")
+    for name in "index", "first":
         with (book.root / "chapters" / f"{name}.md").open("a") as page:
             page.write("\nA new ending.\n")
     before = files(book.root)
 
-    assert "index.ipynb is out of date" in book.make_notebooks("--check", fails=True)
+    said = book.make_notebooks("--check", fails=True)
+    assert f"{START} is out of date" in said and f"kept notebooks/{SECOND}" in said
     assert files(book.root) == before
-    output = book.make_notebooks(fails=True)
-    assert re.findall(r"kept notebooks/(\w+)", output) == ["first", "references", "second"]
+    kept, changed = "which has your changes", "its page has changed too: rename the file"
+    assert book.make_notebooks().splitlines() == [
+        f"wrote notebooks/{START}",
+        f"kept notebooks/{FIRST}, {kept}; {changed} to get the new version",
+        f"kept notebooks/{SECOND}, {kept}",
+        f"kept notebooks/03-references.ipynb, {kept}; {changed} to get the new version",
+    ]
     after = files(book.root)
-    assert b"A new ending" in after.pop("index.ipynb")
-    del before["index.ipynb"]
+    assert b"A new ending" in after.pop(START)
+    del before[START]
     assert after == before
 
 
-def test_a_notebook_goes_with_its_page_and_a_faulty_page_changes_nothing(book):
-    (book.root / "chapters" / "extra.md").write_text("# Extra\n")
-    book.edit("_toc.yml", "chapters:\n", "chapters:\n  - file: chapters/extra\n")
-    book.make_notebooks()
+def test_notebooks_follow_new_contents_work_stays_and_a_faulty_page_changes_nothing(book, sample):
+    folder = shutil.copytree(sample.html / "notebooks", book.root / "notebooks")
+    book.edit(f"notebooks/{FIRST}", "SEED = 0", "SEED = 42")
+    (folder / "mine").mkdir()
+    shutil.copy(folder / "03-references.ipynb", folder / "mine")
     before = files(book.root)
-    book.edit("_toc.yml", "  - file: chapters/extra\n", "")
-    book.edit("chapters/index.md", "eq-wide", "eq-absent")
+    (book.root / "chapters" / "my page.md").write_text("# Mine\n\nSee {eq}`eq-absent`.\n")
+    (book.root / "_toc.yml").write_text("""
+format: jb-book
+root: chapters/index
+parts:
+  - caption: "Week 1: <odd> *things*"
+    chapters:
+      - file: chapters/second
+      - {file: chapters/first, sections: [{file: chapters/my page}]}
+  - chapters: [{file: chapters/references}]
+""")
     assert "no notebook was written" in book.make_notebooks(fails=True)
     assert files(book.root) == before
-    book.edit("chapters/index.md", "eq-absent", "eq-wide")
-    assert book.make_notebooks() == "removed notebooks/extra.ipynb, whose page is gone\n"
-    assert before.keys() - files(book.root).keys() == {"extra.ipynb"}
+
+    book.edit("chapters/my page.md", "eq-absent", "eq-wide")
+    said, after, week = book.make_notebooks(), files(book.root), "1-week-1-odd-things"
+    assert f"its page's notebook is now notebooks/{week}/02-first.ipynb" in said
+    theirs = [FIRST, "mine/03-references.ipynb"]
+    assert [after.pop(name) for name in theirs] == [before[name] for name in theirs]
+    ours = [f"{week}/{name}.ipynb" for name in ("01-second", "02-first", "02a-my page")]
+    assert sorted(after) == [START, *ours, "2-part/03-references.ipynb"]
+    listing = MarkdownIt().render(read(book.root, START).cells[1].source)
+    assert "<strong>Week 1: &lt;odd&gt; *things*</strong>" in listing
+    assert f'<a href="{week}/02a-my%20page.ipynb">' in listing
 
 
 def test_the_first_cell_installs_only_a_missing_package_on_colab(book, sample, monkeypatch):
@@ -162,7 +222,7 @@ def test_the_first_cell_installs_only_a_missing_package_on_colab(book, sample, m
             monkeypatch.setitem(sys.modules, "google.colab", sys)
         monkeypatch.setattr(importlib.util, "find_spec", {"boltzmann": found}.get)
         for folder in book.root, sample.html:
-            cell = next(cell for cell in read(folder, "first").cells if cell.cell_type == "code")
+            cell = next(cell for cell in read(folder, FIRST).cells if cell.cell_type == "code")
             exec(cell.source, {"input": lambda question: "https://github.com/typed/in "})
     assert installed == 2 * [
         ["-m", "pip", "install", "git+https://github.com/set/here@autumn"],
@@ -170,10 +230,9 @@ def test_the_first_cell_installs_only_a_missing_package_on_colab(book, sample, m
     ]
 
 
-def test_a_notebook_reads_well_in_jupyterlab(browser, book):
-    book.make_notebooks()
-    path = book.root / "notebooks" / "first.ipynb"
-    with open_in_lab(browser, book.root, "notebooks/index.ipynb") as page:
+def test_a_notebook_reads_well_in_jupyterlab(browser, book, sample):
+    path = shutil.copytree(sample.html / "notebooks", book.root / "notebooks") / FIRST
+    with open_in_lab(browser, book.root, f"notebooks/{START}") as page:
         page.set_viewport_size({"width": 1280, "height": 450})
         shown = page.locator(".jp-Notebook:visible")
         prose = shown.locator(".jp-RenderedMarkdown")

@@ -12,7 +12,8 @@ from reader import run_as_reader, shows_a_demo
 # The sign by which the first cell knows Colab. If it then asks for an address, the run fails.
 ON_COLAB = "import sys, types; sys.modules['google.colab'] = types.ModuleType('google.colab')"
 ENDS_IN_A_DEMO = re.compile(r"^(demos\.\w+\(.*\)|demo)\s*\Z", re.MULTILINE)
-NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
+PATHS = [*ROOT.glob("notebooks/*.ipynb"), *sorted(ROOT.glob("notebooks/[!.]*/*.ipynb"))]
+NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in PATHS}
 
 
 def demo_cells(notebook):

@@ -1,4 +1,7 @@
-"""A book on disk that tests can edit and build, always without the network."""
+"""A book on disk that tests can edit and build, always without the network.
+
+The book's tools are imported only where they are used: .ci/versions tests without Sphinx.
+"""
 
 import os
 import shutil
@@ -8,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import BeautifulSoup
-
-from booktools import contents
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "tests" / "support" / "sample_book"
@@ -47,6 +48,8 @@ class Book:
     @property
     def pages(self):
         """The names of the pages in chapters/, in reading order."""
+        from booktools import contents
+
         paths = [page.path for page in contents.pages(self.root)]
         return [path.stem for path in paths if path.parent.name == "chapters"]
 
@@ -82,7 +85,14 @@ class Book:
         (self.root / path).write_text(text.replace(old, new, 1), encoding="utf-8")
 
     def page(self, name):
-        return read_html(self.html / "chapters" / f"{name}.html")
+        """A built page, such as mcmc or exercises/warm-up/06-free-energy."""
+        return read_html(self.html / ("" if "/" in name else "chapters") / f"{name}.html")
+
+    def notebook(self, name):
+        """The path of a page's notebook, from the root of the book or of its site."""
+        from booktools.notebooks.layout import places
+
+        return f"notebooks/{places(self.root)[name if '/' in name else f'chapters/{name}']}"
 
     def texts(self, name, selector="article"):
         """The text of each match in a built page, with its white space and anchors tidied."""

@@ -23,12 +23,12 @@ OPTIONS = [
 
 
 @contextmanager
-def open_in_lab(browser, folder, notebook):
-    """Serve `folder` and give a browser page that shows `notebook`, a path inside it."""
+def open_in_lab(browser, folder, notebook, module="jupyterlab"):
+    """Serve `folder` with `module`, and give a browser page that shows `notebook`, a path in it."""
     with tempfile.TemporaryDirectory() as home:
         private = {f"JUPYTER_{kind}_DIR": home for kind in ("CONFIG", "DATA", "RUNTIME")}
         server = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *OPTIONS],
+            [sys.executable, "-m", module, *OPTIONS],
             cwd=folder,
             env=os.environ | private | {"PYTHONPATH": OFFLINE, "OMP_NUM_THREADS": "1"},
         )

@@ -12,5 +12,5 @@ def test_a_stated_number_holds_on_the_site_and_in_the_notebook_and_may_not_go_ba
         "14.11 The second page",
     ]
     assert book.texts("index", "article p a")[:2] == ["Section 14.11", "Section 14.11.1"]
-    notebook = nbformat.read(book.html / "notebooks" / "first.ipynb", as_version=4)
+    notebook = nbformat.read(book.html / book.notebook("first"), as_version=4)
     assert any("# 14.10 The first page" in cell.source for cell in notebook.cells)

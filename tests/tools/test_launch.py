@@ -101,7 +101,7 @@ def test_the_other_addresses_are_trimmed_too():
     assert service_address("https://a.org/hub/hub/", "jupyterhub_url") == "https://a.org/hub"
     assert service_address("https://a.org/v2/gh/b/c/main", "binderhub_url") == "https://a.org"
     assert service_address("https://a.org/github/", "colab_url") == "https://a.org"
-    for page in "", "index.html", "chapters/mcmc.html#sec-gibbs":
+    for page in "", "index.html", "chapters/mcmc.html#sec-gibbs", "exercises/warm-up/06-a.html":
         assert site_address(f"https://a.org/book/{page}") == "https://a.org/book/"
 
 
@@ -130,7 +130,7 @@ def test_the_download_button_saves_the_notebook(browser, sample, served):
             page.goto(f"{served}/chapters/{name}.html")
             with page.expect_download() as saved:
                 page.locator(".btn-download-notebook-button").click()
-            notebook = sample.html / "notebooks" / f"{name}.ipynb"
+            notebook = sample.html / sample.notebook(name)
             assert saved.value.suggested_filename == notebook.name
             assert saved.value.path().read_bytes() == notebook.read_bytes()
         assert context.pages == [page]
@@ -145,18 +145,18 @@ def test_the_remote_of_a_surrounding_repository_is_not_the_books(book):
 def test_with_no_address_there_is_only_the_download(sample):
     assert buttons(sample) == {}
     links = sample.page("first").select(".article-header-buttons a")
-    assert [link["href"] for link in links] == ["../notebooks/first.ipynb"]
+    assert [link["href"] for link in links] == ["../notebooks/01-first.ipynb"]
 
 
 def test_buttons_follow_the_remote_but_notebooks_do_not(book, sample):
     set_remote(book.root, "git@github.com:owner/book.git")
     book.build()
     assert buttons(book) == {
-        "Binder": "https://mybinder.org/v2/gh/owner/book/main?urlpath=lab/tree/notebooks/first.ipynb",
-        "Colab": "https://colab.research.google.com/github/owner/book/blob/main/notebooks/first.ipynb",
+        "Binder": "https://mybinder.org/v2/gh/owner/book/main?urlpath=lab/tree/notebooks/01-first.ipynb",
+        "Colab": "https://colab.research.google.com/github/owner/book/blob/main/notebooks/01-first.ipynb",
     }
     assert buttons(book, "references") == {}
-    notebook = "notebooks/first.ipynb"
+    notebook = "notebooks/01-first.ipynb"
     assert (book.html / notebook).read_bytes() == (sample.html / notebook).read_bytes()
 
     set_remote(book.root, "https://someone:sesame123@github.com/owner/hushhush.git")
@@ -174,9 +174,9 @@ def test_the_configured_address_wins_and_a_hub_can_be_set(book):
     assert buttons(book) == {
         "JupyterHub": "https://hub.example.org/hub/user-redirect/git-pull"
         "?repo=https%3A//git.example.org/course/book&branch=year/1"
-        "&urlpath=lab/tree/book/notebooks/first.ipynb",
+        "&urlpath=lab/tree/book/notebooks/01-first.ipynb",
         "Binder": "https://mybinder.org/v2/git/https%3A%2F%2Fgit.example.org%2Fcourse%2Fbook"
-        "/year%2F1?urlpath=lab/tree/notebooks/first.ipynb",
+        "/year%2F1?urlpath=lab/tree/notebooks/01-first.ipynb",
     }
 
 

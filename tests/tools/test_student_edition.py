@@ -2,10 +2,13 @@
 
 import re
 import shutil
+from pathlib import Path
 
+import nbformat
 import pytest
 
 from books import ROOT, Book
+from booktools import contents
 from booktools.exercises.source import read_all
 from test_site import broken_links
 
@@ -24,15 +27,23 @@ def test_planted_markers_reach_only_the_editions_that_release_them(practice, tmp
     book = Book(shutil.copytree(practice.root, tmp_path / "copy"))
     assert markers(book.html) == SHOWN | {"second"}
     book.edit("_config.yml", "released_solutions: []", "released_solutions: [double]")
-    assert markers(book.student_edition().html) == SHOWN
+    student = book.student_edition()
+    assert markers(student.html) == SHOWN
+    notebooks = student.html.glob("notebooks/*.ipynb")
+    linked = [path.name for path in notebooks if b"#solution" in path.read_bytes()]
+    assert linked == ["02a-drill-1-double.ipynb"]
 
     book.edit("_config.yml", "[double]", "[]")
     (pdf := book.root / "_build" / "student" / "book.pdf").write_text("printed")
     student = book.student_edition()
     assert pdf.read_text() == "printed"
     assert markers(student.html.parent) == set()  # Doctrees and executed notebooks as well.
-    assert student.texts("practice", ".withheld") == ["This solution has not been released."] * 2
-    assert len(student.texts("practice", "details.hint")) == 2
+    for page in "exercises/drill/1-double", "exercises/drill/2-halve":
+        assert student.texts(page, ".withheld") == ["This solution has not been released."]
+        assert len(student.texts(page, "details.hint")) == 1
+        notebook = (student.html / student.notebook(page)).read_text(encoding="utf-8")
+        assert "has not been released" in notebook
+        assert not re.search(r"Worked|#solution|make |_build", notebook)
     assert markers(book.html) == SHOWN | {"second"}
 
 
@@ -56,19 +67,25 @@ def student(site):
 
 def test_the_books_two_editions_have_the_same_numbers_and_notebooks(student):
     full, numbers = Book(ROOT), ".eqno, .caption-number, .section-number"
-    for name in full.pages:
+    pointer = re.compile(r"<span data-solution=.*|\*This solution has not been released\.\*")
+
+    def cells(book, name):
+        notebook = nbformat.read(book.html / book.notebook(name), 4)
+        return [pointer.sub("", cell.source) for cell in notebook.cells]
+
+    for name in (page.name for page in contents.pages(ROOT)):
         assert student.texts(name, numbers) == full.texts(name, numbers)
-        notebook = f"notebooks/{name}.ipynb"
-        if name != "references":  # Solutions cite sources of their own.
-            assert (student.html / notebook).read_bytes() == (full.html / notebook).read_bytes()
+        if name != "chapters/references":  # Solutions cite sources of their own.
+            assert cells(student, name) == cells(full, name)
     assert broken_links(student.html) == []
 
 
 def test_no_paragraph_answer_or_figure_of_the_books_solutions_is_in_it(student):
-    full, names = Book(ROOT), ["exercises", "problems"]
+    full, names = Book(ROOT), [exercise.page for exercise in read_all(ROOT).values()]
     shown = " ".join(student.texts(name)[0] for name in names)
     secrets = [text for name in names for text in full.texts(name, ".solution :is(p, pre)")]
     assert len(secrets) > sum(len(exercise.parts) for exercise in read_all(ROOT).values())
     assert [text for text in secrets if len(text) > 60 and text in shown] == []
     images = [image["src"] for name in names for image in full.page(name).select(".solution img")]
-    assert images and not any((student.html / "chapters" / src).exists() for src in images)
+    held = {path.name for path in student.html.rglob("*")}
+    assert images and held.isdisjoint(Path(src).name for src in images)

@@ -99,6 +99,7 @@ def open_fold(writer: Any, node: fold) -> None:
 def setup(app: Sphinx) -> None:
     app.add_node(fold, html=(open_fold, None))
     app.add_node(nodes.section, override=True, html=(open_section, None))
+    app.add_js_file("open-folds.js", loading_method="defer", priority=900)
     app.add_directive("fold-start", FoldStart)
     app.add_directive("fold-end", FoldEnd)
     app.add_directive("exercise-work", Work)

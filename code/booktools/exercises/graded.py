@@ -70,7 +70,7 @@ def write_sources(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         for count, cell in enumerate(cells)
     ]
     file = exercise.label.lower().replace(" ", "-") + ".ipynb"
-    write_cells(given + tally_cells(exercise), app.outdir / "graded" / file)
+    write_cells(given + tally_cells(exercise), app.outdir / "graded", file)
 
 
 def setup(app: Sphinx) -> None:

@@ -14,7 +14,9 @@ from booktools.exercises.edition import edition
 from booktools.exercises.folds import work
 from booktools.exercises.source import Exercise, Part
 from booktools.notebooks.cells import Json, code_cell, markdown_cell
+from booktools.notebooks.layout import build_places
 from booktools.notebooks.markdown import Writer, anchor, cell_id, citation_id
+from booktools.notebooks.start import with_start
 from booktools.site.figures import is_cell
 from booktools.site.launch import configured_repository
 
@@ -44,8 +46,8 @@ def label_of(cell: nodes.Element, source: str, writer: Writer) -> str:
     """What a folded cell says in place of its code."""
     following = cell.next_node(nodes.Element, descend=False, siblings=True)
     if isinstance(following, nodes.figure):
-        return f"Draw Figure {writer.number(following)}"
-    return "Show the demo" if "demos." in source else "Supporting code"
+        return f"Run this cell to draw Figure {writer.number(following)}"
+    return "Run this cell to show the demo" if "demos." in source else "Supporting code"
 
 
 def pieces(
@@ -121,7 +123,7 @@ def stamp_of(notebook: Json, name: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()
 
 
-def write_cells(cells: list[Json], path: Path) -> None:
+def write_cells(cells: list[Json], folder: Path, name: str) -> None:
     sources: list[str] = []
     for cell in cells:
         # An id that follows the content keeps the differences between versions small.
@@ -137,19 +139,23 @@ def write_cells(cells: list[Json], path: Path) -> None:
         "nbformat": 4,
         "nbformat_minor": 5,
     }
-    notebook["metadata"][STAMP] = stamp_of(notebook, path.name)
-    path.parent.mkdir(exist_ok=True)
+    notebook["metadata"][STAMP] = stamp_of(notebook, name)
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
     text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
     path.write_bytes(f"{text}\n".encode())
 
 
 def write_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.name != "html":
+    if app.builder.name != "html" or docname not in build_places(app.env):
         return
-    cells = cells_of(app, doctree, Writer(app.env, docname))
+    writer = Writer(app.env, docname)
+    cells = cells_of(app, doctree, writer)
     if exercise := edition(app).at(Path(app.env.doc2path(docname))):
         cells += tally_cells(exercise)
-    write_cells(cells, app.outdir / "notebooks" / f"{Path(docname).name}.ipynb")
+    if docname == app.config.root_doc:
+        cells[:1] = with_start(cells[0], writer, edition(app))
+    write_cells(cells, app.outdir / "notebooks", build_places(app.env)[docname])
 
 
 def setup(app: Sphinx) -> None:

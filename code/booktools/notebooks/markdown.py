@@ -11,6 +11,9 @@ from docutils import nodes
 from sphinx.environment import BuildEnvironment
 from sphinx_proof.nodes import proof_node
 
+from booktools.notebooks import solutions
+from booktools.notebooks.layout import build_places
+
 SPECIAL = re.compile(r"[\\`*_\[\]|~#]")
 # At the start of a paragraph these would open a list.
 LIST_MARKER = re.compile(r"^(\d+(?=[.)] )|(?=[-+] ))")
@@ -98,6 +101,14 @@ class Writer:
         title = f"{number} {self.inline(section[0])}".strip()
         return f"{'#' * level} {title}"
 
+    def relative(self, file: str) -> str:
+        """The address, from this page's notebook, of a file given from the book's root."""
+        folder = posixpath.dirname(f"/notebooks/{build_places(self.env)[self.docname]}")
+        return quote(posixpath.relpath(f"/{file}", folder))
+
+    def path_to(self, docname: str) -> str:
+        return self.relative(f"notebooks/{build_places(self.env)[docname]}")
+
     def address(self, link: nodes.reference) -> str:
         """Links to pages lead to their notebooks, and citations to the end of this notebook."""
         uri = link.get("refuri") or "#" + link.get("refid", "")
@@ -112,7 +123,7 @@ class Writer:
         target = targets(self.env, docname if page else self.docname).get(url.fragment)
         if not page:
             return "#" if target is None else "#" + fragment(cell_id(target))
-        notebook = quote(f"{posixpath.basename(page)}.ipynb")
+        notebook = self.path_to(docname)
         # In a notebook that it has yet to open, JupyterLab finds a cell but not an anchor.
         return notebook if target is None else f"{notebook}#cell-id={cell_id(target)}"
 
@@ -120,12 +131,10 @@ class Writer:
         return f"[{text}]({self.address(node)})"
 
     def solution_link(self, solution: nodes.Element) -> str:
-        """To the published site, or if there is none to the one that `make book` builds."""
-        site, page = self.env.config.html_baseurl.rstrip("/"), f"{self.docname}.html"
-        url = quote(f"{site or '../_build/html'}/{page}#{solution['ids'][0]}", safe="/:#%~")
-        # JupyterLab shows a local page without its styles, maths or figures.
-        local = f": after `make book`, open `_build/html/{page}` in your browser"
-        return f"[Worked solution]({url}){' on the website' if site else local}."
+        if "withheld" in solution["classes"]:
+            return f"*{self.inline(solution)}*"
+        site = quote(self.env.config.html_baseurl.rstrip("/"), safe="/:%~")
+        return solutions.pointer(site, f"{quote(self.docname)}.html#{quote(solution['ids'][0])}")
 
     def inline(self, node: nodes.Node) -> str:
         match node:
@@ -139,7 +148,8 @@ class Writer:
             case nodes.raw():
                 return node.astext() if node["format"] == "html" else ""
             case nodes.image():
-                return f"![{self.inline(nodes.Text(node.get('alt', '')))}](../{quote(node['uri'])})"
+                uri = node["uri"] if urlsplit(node["uri"]).scheme else self.relative(node["uri"])
+                return f"![{self.inline(nodes.Text(node.get('alt', '')))}]({uri})"
             case nodes.footnote_reference():
                 return f"<sup>{node.astext()}</sup>"
         text = "".join(map(self.inline, node.children))

@@ -36,7 +36,7 @@ def service_address(url: str | None, name: str) -> str:
 
 def site_address(url: str | None) -> str:
     """The folder that holds the site, given that or one of its pages."""
-    return re.sub(r"(/chapters)?/[\w-]+\.html(#.*)?$", "/", url or "")
+    return re.sub(r"(/chapters|/exercises/[\w-]+)?/[\w-]+\.html(#.*)?$", "/", url or "")
 
 
 def repository_address(url: str | None, branch: str) -> str:

@@ -15,6 +15,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from booktools.exercises.folds import work
+from booktools.notebooks.layout import build_places
 from booktools.site import addresses
 from booktools.site.figures import is_cell
 
@@ -76,9 +78,11 @@ def add_buttons(
     context: dict[str, Any],
     doctree: nodes.document | None,
 ) -> None:
-    if doctree is None or not any(doctree.findall(is_cell)):
+    if doctree is None or docname not in build_places(app.env):
         return
-    notebook = f"notebooks/{Path(docname).name}.ipynb"
+    if not any(doctree.findall(lambda node: is_cell(node) or isinstance(node, work))):
+        return
+    notebook = f"notebooks/{build_places(app.env)[docname]}"
     launchers = [
         {"type": "link", "text": text, "url": url, "icon": f"_static/images/{ICONS[text]}"}
         for text, url in links_to(notebook).items()
