@@ -5,13 +5,12 @@ import shlex
 import sys
 import time
 
-from . import book, calls, peers, playing, report, shares
+from . import book, calls, peers, playing, report
 from .races import Disagreement
 from .timing import Options, Table
 
 USUAL = {
     "peers": peers.TABLE,
-    "profile": shares.TABLE,
     "calls": calls.TABLE,
     "demos": playing.TABLE,
 }

@@ -1,4 +1,4 @@
-"""An RBM as an ordinary PyTorch module, trained by automatic differentiation (Section 14.7).
+"""An RBM as an ordinary PyTorch module, trained by automatic differentiation.
 
 It reaches the gradient by another route than `fast` does, so each checks the other.
 """
@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from .rbm import RBM
+
+softplus = nn.Softplus(threshold=40)  # it returns z itself above this, which is exact to float64
 
 
 class TorchRBM(nn.Module):
@@ -19,7 +21,7 @@ class TorchRBM(nn.Module):
         self.b = nn.Parameter(torch.tensor(model.b, dtype=dtype))
 
     def free_energy(self, x: Tensor) -> Tensor:
-        return -x @ self.a + nn.functional.logsigmoid(-self.b - x @ self.W).sum(-1)
+        return -x @ self.a - softplus(self.b + x @ self.W).sum(-1)
 
     def p_h_given_x(self, x: Tensor) -> Tensor:
         return torch.sigmoid(self.b + x @ self.W)

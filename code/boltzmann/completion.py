@@ -1,6 +1,9 @@
-"""Fill in the missing units of an example, by Gibbs sampling with the rest held (Section 14.7)."""
+"""Fill in the missing units of an example, by Gibbs sampling with the rest held."""
+
+from collections.abc import Iterator
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from ._core.conversion import as_floats
@@ -20,12 +23,18 @@ def fill_in(
     After each sweep, a missing unit is reported as its probability p(x_i = 1 | h).
     """
     given, known = _as_evidence(model, x, known, sweeps)
-    rng, x, path = np.random.default_rng(rng), given, np.empty((sweeps, *given.shape))
-    for t in range(sweeps):
+    chain = held_sweeps(model, given, known, np.random.default_rng(rng))
+    return np.fromiter(chain, np.dtype((float, given.shape)), sweeps)
+
+
+def held_sweeps(model: RBM, given: Array, known: Array, rng: Generator) -> Iterator[Array]:
+    """Each unit's probability after each sweep, with the `known` units held as `given`."""
+    x = given
+    while True:
         h = bernoulli(model.p_h_given_x(x), rng)
-        path[t] = np.where(known, given, model.p_x_given_h(h))
-        x = bernoulli(path[t], rng)
-    return path
+        p = np.where(known, given, model.p_x_given_h(h))
+        x = bernoulli(p, rng)
+        yield p
 
 
 def fill_in_real(

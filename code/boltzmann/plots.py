@@ -90,14 +90,17 @@ def band(ax: Axes, x: ArrayLike, runs: ArrayLike, label: str, **style: Any) -> N
 def estimates(
     ax: Axes, x: ArrayLike, values: ArrayLike, stderr: ArrayLike, style: str, label: str
 ) -> None:
-    """Bars of two standard errors each way, or a hollow mark where the error is infinite."""
+    """Bars of two standard errors each way, or a hollow mark where the error is infinite.
+
+    style: a marker and then a line, as in "o-".
+    """
     x, values, stderr = as_finite(x, "x"), as_finite(values, "values"), np.array(stderr, float)
     if x.ndim != 1 or not x.shape == values.shape == stderr.shape:
         raise ValueError(f"values and stderr need one number for each x, of shape {x.shape}")
     (line,) = ax.plot(x, values, style, label=label, markevery=[])
-    bar, marks = np.isfinite(stderr), {"marker": line.get_marker(), "color": line.get_color()}
-    ax.errorbar(x[bar], values[bar], 2 * stderr[bar], linestyle="none", **marks)
-    ax.plot(x[~bar], values[~bar], linestyle="none", fillstyle="none", **marks)
+    bar, colour = np.isfinite(stderr), line.get_color()
+    ax.errorbar(x[bar], values[bar], 2 * stderr[bar], fmt=style[0], color=colour)
+    ax.plot(x[~bar], values[~bar], style[0], color=colour, fillstyle="none")
 
 
 def guide(ax: Axes, y: float, label: str, x: float = 0.99, above: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""Scores that need no partition function (Section 14.7)."""
+"""Scores that need no partition function."""
 
 from collections.abc import Callable
 
@@ -25,10 +25,14 @@ def rise_on_flipping(model: RBM, x: Array) -> Array:
     """F(x with unit i flipped) − F(x), for every i: (n, M) → (n, M)."""
     z = model.b + x @ model.W  # the hidden inputs, (n, N)
     d = 1 - 2 * x  # what flipping adds to each x_i
-    plus = softplus_sums(z, model.W)  # Σ_j softplus(z_j + W_ij), for each row and each i
-    minus, lit = np.zeros_like(plus), x.any(axis=0)  # only a unit that is on can be turned off
-    minus[:, lit] = softplus_sums(z, -model.W[lit])
-    return softplus(z).sum(-1, keepdims=True) - np.where(d > 0, plus, minus) - d * model.a
+    flipped = _shifted_softplus(z, d, model.W)  # Σ_j softplus(z_j + d_i W_ij), (n, M)
+    return softplus(z).sum(-1, keepdims=True) - flipped - d * model.a
+
+
+def _shifted_softplus(z: Array, d: Array, W: Array) -> Array:
+    sums, lit = softplus_sums(z, W), (d < 0).any(axis=0)  # the units that are on in some row
+    sums[:, lit] = np.where(d[:, lit] > 0, sums[:, lit], softplus_sums(z, -W[lit]))
+    return sums
 
 
 def pseudo_log_likelihood(model: RBM, x: ArrayLike) -> Array:

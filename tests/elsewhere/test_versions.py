@@ -26,7 +26,7 @@ whole = fit()
 whole.save("model.npz")
 assert np.array_equal(RBM.load("model.npz").W, whole.W)
 assert np.array_equal(fit(checkpoint="run.npz").W, whole.W)
-fast.Trainer.update = interrupt  # A finished run needs no update.
+fast.trainer.Trainer.update = interrupt  # A finished run needs no update.
 print(np.array_equal(fit(checkpoint="run.npz").W, whole.W))
 """
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from boltzmann.fast import products
-from boltzmann.fast.binary_rows import Bits
-from boltzmann.fast.tensors import as_tensor
+from boltzmann.fast.binary_rows import BinaryRows
+from boltzmann.fast.devices import as_tensor
 
 seeded = settings(max_examples=60, deadline=None, derandomize=True)
 rows, widths, shares = st.integers(1, 140), st.integers(1, 300), st.floats(0, 1)
@@ -22,8 +22,8 @@ def assert_multiplies_as(bits, x, N):
     with products.threads_for(0):
         assert_allclose(bits.times(as_tensor(W)), x @ W, atol=2e-4)
         assert_allclose(bits.times(as_tensor(W), as_tensor(W[0])), x @ W + W[0], atol=2e-4)
-        assert_allclose(bits.transposed_times(as_tensor(q)), x.T @ q, atol=2e-4)
-    assert_allclose(bits.mean(), x.mean(0), atol=1e-6)
+        assert_allclose(bits.T @ as_tensor(q), x.T @ q, atol=2e-4)
+    assert_allclose(bits.mean(0), x.mean(0), atol=1e-6)
     assert np.array_equal(bits.table, x)
 
 
@@ -36,7 +36,7 @@ def test_tables_and_their_stack_multiply_as_they_should(n, m, M, N, share, other
     rng = np.random.default_rng(n)
     x, y = rng.random((n, M)) < share**2, rng.random((m, M)) < other_share**2
     x[0] = x[:, -1] = y[-1] = False  # an empty row is where a sum of picked rows can slip
-    top, low = Bits.of(form(x), N), Bits.of(form(y), N)
+    top, low = BinaryRows.of(form(x), N), BinaryRows.of(form(y), N)
     assert_multiplies_as(top, x, N)
     assert_multiplies_as(top.above(low), np.vstack([x, y]), N)
 
@@ -44,16 +44,16 @@ def test_tables_and_their_stack_multiply_as_they_should(n, m, M, N, share, other
 @pytest.mark.parametrize("n", [255, 256, 2**16])
 def test_a_column_may_hold_more_ones_than_a_short_integer_counts(n):
     x = np.tile(np.arange(9) == 2, (n, 1))
-    bits = Bits.of(as_tensor(x), 100)
+    bits = BinaryRows.of(as_tensor(x), 100)
     assert bits.ones is not None
-    assert_allclose(bits.transposed_times(torch.ones(n, 1))[:, 0], x.sum(0))
-    assert_allclose(bits.mean(), x.mean(0))
+    assert_allclose((bits.T @ torch.ones(n, 1))[:, 0], x.sum(0))
+    assert_allclose(bits.mean(0), x.mean(0))
 
 
 @pytest.mark.parametrize(("share", "N", "searched"), [(0.1, 99, 1), (0.5, 99, 0), (0.1, 9, 0)])
 def test_only_a_sparse_table_beside_a_wide_matrix_is_searched(share, N, searched):
     x = np.random.default_rng(0).random((100, 500)) < share
-    assert (Bits.of(as_tensor(x), N).ones is not None) == searched
+    assert (BinaryRows.of(as_tensor(x), N).ones is not None) == searched
 
 
 @seeded

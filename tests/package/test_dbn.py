@@ -1,6 +1,7 @@
 """Deep belief nets against sums over every state, and their trainer against the definition."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 import numpy as np
@@ -14,11 +15,13 @@ from boltzmann import Exact, dbn, deep, pretrained, train
 from boltzmann.beliefnet import SigmoidBeliefNet
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.dbn import DBN
+from boltzmann.deep.labels import TopTrainer, label_scores, one_of
 from boltzmann.deep.updown import UpDown
 from boltzmann.fast import epochs
-from boltzmann.fast.labels import label_scores, one_of
-from boltzmann.fast.tensors import Tensors, as_tensor, bernoulli_source
-from boltzmann.fast.trainer import Trainer
+from boltzmann.fast.devices import as_tensor
+from boltzmann.fast.draws import bernoulli_source
+from boltzmann.fast.tensors import Tensors
+from boltzmann.fast.trainer import Settings
 from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM
 from oracles import all_states, assert_drawn_from, energies, seeded, seeds
@@ -64,9 +67,10 @@ def draws(seed=0):
     return bernoulli_source(np.random.default_rng(seed), torch.device("cpu"))
 
 
-def trainer(net, mu=None, centred=False):
+def trainer(net, mu=None, centred=False, rate=0.1, boost=1):
     mu = torch.zeros(net.top.M) if mu is None else mu
-    return Trainer(Tensors.of(net.top), mu, 1, 0, centred, 0, 0, net.classes)
+    settings = Settings(rate=rate, k=1, persistent=0, centred=centred, weight_decay=0)
+    return TopTrainer(Tensors.of(net.top), mu, settings, net.classes, boost)
 
 
 @seeded
@@ -124,17 +128,17 @@ def test_the_trainers_chain_leaves_the_joint_distribution_alone():
     p = np.zeros((4, 8))
     p[:, [4, 2, 1]] = top_joint(net)
     start = all_states(5)[np.random.default_rng(0).choice(32, 60_000, p=p.ravel())]
-    top = trainer(net)
-    top.update(as_tensor(start), 1.0, draws())
+    top = trainer(net, rate=1)
+    top.update(as_tensor(start), 0, draws())
     assert_drawn_from(top.chains.table.numpy(), p.ravel())
-    assert_allclose(top.model.W, net.top.W, atol=0.01)  # its own samples teach it nothing
+    assert_allclose(top.machine.W, net.top.W, atol=0.01)  # its own samples teach it nothing
 
 
 def test_a_chain_forgets_the_label_that_it_started_with():
     net, chains = random_net([2, 2], 2, 1), []
     for label in ([1, 0], [0, 1]):
         top = trainer(net)
-        top.update(as_tensor(np.tile([1, 0, *label], (200, 1))), 0.1, draws())
+        top.update(as_tensor(np.tile([1, 0, *label], (200, 1))), 0, draws())
         chains.append(top.chains.table)
     assert torch.equal(*chains)
 
@@ -166,10 +170,11 @@ def test_up_down_applies_the_delta_rule_of_the_definition():
             s.insert(0, 1.0 * (part.input(l, s[0]) > 0))
         return s
 
-    tuner = UpDown(net, trainer(net), 1)
-    tuner.update(as_tensor(x), torch.zeros(16, 0), 0.1, 0.5, torch.round)
+    tuner = UpDown(net, trainer(net))
+    update_top = partial(tuner.top.learn, y=torch.zeros(16, 0), done=0, draw=torch.round)
+    tuner.update(as_tensor(x), update_top, 0.5, torch.round)
     awake, dream = likeliest(net.q, x), likeliest(net.p, tuner.top.chains.table.numpy())
-    for old, new, states in ((net.p, tuner.net().p, awake), (net.q, tuner.net().q, dream)):
+    for old, new, states in ((net.p, tuner.model().p, awake), (net.q, tuner.model().q, dream)):
         rule = old.delta_rule(states[::-1])
         for l in (0, 1):
             assert_allclose(new.W[l], old.W[l] + 0.5 * rule[f"W{l}"], atol=1e-5)
@@ -179,9 +184,9 @@ def test_up_down_applies_the_delta_rule_of_the_definition():
 def test_the_boost_lengthens_only_the_step_of_the_label_weights():
     net, steps = random_net([2, 2], 2, 0), []
     for boost in (1, 5):
-        tuner = UpDown(net, trainer(net, torch.full((4,), 0.5), centred=True), boost)
-        tuner.update_top(as_tensor([[1, 0, 0, 1], [1, 1, 1, 0]] * 9), 0.1, draws())
-        steps.append(tuner.net().top.W - net.top.W)
+        top = trainer(net, torch.full((4,), 0.5), centred=True, boost=boost)
+        top.learn(as_tensor([[1, 0], [1, 1]] * 9), as_tensor([[0, 1], [1, 0]] * 9), 0, draws())
+        steps.append(top.model().W - net.top.W)
     assert np.abs(steps[0][2:]).min() > 1e-5
     assert_allclose(steps[1], steps[0] * [[1], [1], [5], [5]], atol=1e-5)
 

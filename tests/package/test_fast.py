@@ -11,16 +11,20 @@ from hypothesis import strategies as st
 from boltzmann import fast, learning
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.enumeration import histogram
-from boltzmann.fast import defaults, epochs, tensors
-from boltzmann.fast.tensors import Tensors, as_tensor, bernoulli_source
-from boltzmann.fast.trainer import Trainer
+from boltzmann.fast import epochs, fitting, tensors
+from boltzmann.fast.binary_rows import BinaryRows
+from boltzmann.fast.devices import as_device, as_tensor
+from boltzmann.fast.draws import bernoulli_source
+from boltzmann.fast.tensors import Tensors
+from boltzmann.fast.trainer import Settings, Trainer
 from boltzmann.likelihood import log_likelihood, visible_distribution
 from boltzmann.phases import CD, PCD
 from boltzmann.rbm import RBM
 
-NO_GPU = pytest.mark.skipif(tensors.as_device(None).type != "cuda", reason="no CUDA GPU here")
+NO_GPU = pytest.mark.skipif(as_device(None).type != "cuda", reason="no CUDA GPU here")
 DEVICES = ["cpu", pytest.param("cuda", marks=NO_GPU)]
 BARS = bars_and_stripes(3)
+EVERYTHING = Settings(rate=0.1, k=2, persistent=0.9, momentum=0.5, weight_decay=0.01)
 seeded = settings(max_examples=25, deadline=None, derandomize=True)
 
 
@@ -84,7 +88,8 @@ def test_centring_is_gradient_ascent_in_the_centred_parameters(M, N, seed):
     rng = np.random.default_rng(seed)
     model = Tensors.of(RBM.random(M, N, rng, scale=1))
     x, y, mu, lam = map(as_tensor, [*rng.integers(2, size=(2, 7, M)), rng.random(M), rng.random(N)])
-    g = tensors.gradient(x, model.hidden_input(x).sigmoid(), y, model.hidden_input(y).sigmoid())
+    q, q_model = (model.hidden_input(v).sigmoid() for v in (x, y))
+    g = tensors.gradient(BinaryRows(x), q, BinaryRows(y), q_model)
     tensors.centre(g, mu, lam)
 
     centred = model.W.clone(), model.a + model.W @ lam, model.b + mu @ model.W
@@ -120,7 +125,8 @@ def test_centred_training_does_not_care_which_value_is_called_one(monkeypatch):
 def test_the_sampler_reaches_the_exact_distribution(device):
     model, n = RBM.random(4, 3, 0, scale=1), 50_000
     draw = bernoulli_source(np.random.default_rng(0), torch.device(device))
-    x, _ = Tensors.of(model, device).sweeps(torch.zeros(n, 3, device=device), 30, draw)
+    trainer = Trainer(Tensors.of(model, device), torch.zeros(4, device=device), EVERYTHING)
+    x, _ = trainer.sweeps(torch.zeros(n, 3, device=device), 30, draw)
     p = visible_distribution(model)
     assert (np.abs(histogram(x.table.cpu()) - p) < 4 * np.sqrt(p * (1 - p) / n)).all()
 
@@ -128,7 +134,7 @@ def test_the_sampler_reaches_the_exact_distribution(device):
 def test_an_update_on_another_device_never_reads_a_value_back():
     """The "meta" device has shapes but no values, so this fails on any route meant for the CPU."""
     model, x = Tensors.of(RBM.random(784, 500, 0), "meta"), torch.zeros(100, 784, device="meta")
-    trainer = Trainer(model, x[0], 2, 0.9, True, 0.5, 0.01)
+    trainer = Trainer(model, x[0], EVERYTHING)
     for _ in range(2):
         trainer.update(x.bool(), 0.1, torch.round)
     assert trainer.chains.table.is_meta and trainer.chains.table.shape == x.shape
@@ -162,8 +168,8 @@ def test_restarts_rescue_persistent_chains_that_cannot_cross_between_clusters():
 
 def test_the_default_rate_falls_with_the_greatest_variance():
     coin = np.tile([[0.0], [1.0]], (50, 1))
-    assert defaults.rate(np.tile(coin, 400)) == pytest.approx(1.5 / (400 / 4))
-    assert defaults.rate(np.zeros((1, 3))) == 0.3
+    assert fitting._default_rate(np.tile(coin, 400)) == pytest.approx(1.5 / (400 / 4))
+    assert fitting._default_rate(np.zeros((1, 3))) == 0.3
 
 
 def test_grey_values_are_probabilities():

@@ -10,6 +10,7 @@ import pytest
 
 from boltzmann import deep, fast
 from boltzmann.dbn import DBN
+from boltzmann.fast.trainer import Trainer
 from boltzmann.rbm import RBM, GaussianRBM
 from source_tree import SUPPORT
 
@@ -47,7 +48,7 @@ def test_a_checkpoint_is_taken_up_where_it_stopped(tmp_path, monkeypatch, folder
     file, seen = shutil.copy(folder / f"{run.__name__}.npz", tmp_path), []
     with np.load(file) as old:
         W, chains = old["W"], old["chains"]
-    monkeypatch.setattr(fast.Trainer, "update", lambda self, *_: seen.append(self.state()))
+    monkeypatch.setattr(Trainer, "update", lambda self, *_: seen.append(self.state()))
     assert np.array_equal(run(file).W, W) and W.any()
     assert len(seen) == 4  # two batches in each of the two epochs that were left
     assert np.array_equal(seen[0]["chains"], chains) and chains.any()

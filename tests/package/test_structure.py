@@ -32,7 +32,7 @@ def libraries(module):
 
 def test_no_import_goes_round_in_a_circle():
     graph = {module: imports(module) & FILES.keys() for module in FILES}
-    assert {"boltzmann.fast.defaults", "boltzmann.rbm"} <= graph["boltzmann.fast"]
+    assert {"boltzmann.fast.epochs", "boltzmann.rbm"} <= graph["boltzmann.fast.fitting"]
     TopologicalSorter(graph).prepare()
 
 

@@ -3,14 +3,13 @@
 import subprocess
 import sys
 from itertools import count
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
 from benchmarks import __main__ as command
-from benchmarks import calls, peers, races, report, shares, training
+from benchmarks import calls, peers, races, report, training
 from benchmarks.timing import Options, Table, duration, in_turn
 from boltzmann.rbm import RBM
 
@@ -53,15 +52,6 @@ def test_a_row_gives_the_ratio_for_each_number_of_threads_and_marks_a_miss():
     assert seen == [(1, 1), (2, 2)] and torch.get_num_threads() == before
 
 
-def test_a_part_is_not_charged_for_the_parts_that_it_calls(monkeypatch):
-    clock = Clock()
-    inner, outer = SimpleNamespace(f=clock.job(1, 2)), SimpleNamespace()
-    outer.f = lambda: (clock.job(10)(), inner.f())
-    monkeypatch.setattr(shares, "PARTS", {"inner": [(inner, "f")], "outer": [(outer, "f")]})
-    spent = shares.seconds_in_parts(lambda: (outer.f(), inner.f()), clock)
-    assert spent == {"inner": 3, "outer": 10}
-
-
 def test_durations():
     assert [*map(duration, [0.00123, 0.0456, 0.9999, 130])] == [
         "1.23 ms", "45.6 ms", "1.00 s", "130 s"
@@ -90,13 +80,6 @@ def test_a_quick_race_runs_and_its_sides_agree(name):
         pytest.importorskip("rbms", reason="a benchmark extra: see requirements-bench.txt")
     for row in peers.TABLE.rows[name](QUICK):
         assert len(row) == len(races.HEADER) and "×" in row[3] and row[4] == "not measured"
-
-
-def test_the_profile_finds_time_in_every_part_and_takes_its_timers_away():
-    x = training.digits()[0][:200]
-    spent = shares.seconds_in_parts(lambda: training.ours(x, 128, epochs=1), count().__next__)
-    assert min(spent.values()) > 0
-    assert training.fast.fit.__name__ == "fit"
 
 
 def test_the_gpu_row_is_measured_only_on_a_gpu():

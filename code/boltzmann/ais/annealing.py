@@ -13,7 +13,10 @@ from .. import logistic
 from .._core.inputs import as_table
 from .._core.limits import as_count, check_room
 from .._core.types import Array, Seed
-from ..fast.tensors import Draw, Tensors, as_device, as_tensor, bernoulli_source
+from .._core.weights import effective_size
+from ..fast.devices import Device, as_array, as_device, as_tensor
+from ..fast.draws import Draw, bernoulli_source
+from ..fast.tensors import Tensors
 from ..rbm import RBM
 
 FEW_CHAINS = 10  # fewer effective chains, or under a tenth of a large run, are too few
@@ -32,8 +35,7 @@ class Estimate(NamedTuple):
     @property
     def effective_chains(self) -> float:
         """(Σw)² / Σw²: all the chains if their weights are equal, and 1 if one dominates."""
-        w = np.exp(self.log_weights - self.log_weights.max())
-        return float(w.sum() ** 2 / (w**2).sum())
+        return effective_size(np.exp(self.log_weights - self.log_weights.max()))
 
     @property
     def degenerate(self) -> bool:
@@ -45,13 +47,14 @@ class Estimate(NamedTuple):
 
 def anneal(model: Tensors, a0: Tensor, x: Tensor, betas: list[float], draw: Draw) -> Array:
     """Carry the chains x, (n, M), along `betas`. Returns the log of their weights, (n,)."""
-    log_w, tilt = np.zeros(len(x)), model.a - a0
+    log_w = np.zeros(len(x))
     for old, new in pairwise(betas):
-        z = model.hidden_input(x)  # serves both the weight and the sweep
-        gain = (new - old) * (x @ tilt) + (softplus(new * z) - softplus(old * z)).sum(1)
-        log_w += gain.cpu().numpy()
+        z = model.hidden_input(x)
+        hidden = (softplus(new * z) - softplus(old * z)).sum(1)
+        log_w += as_array((new - old) * (x @ (model.a - a0)) + hidden)  # log f_new − log f_old
         h = draw(torch.sigmoid(new * z))
-        x = draw(torch.lerp(a0, model.visible_input(h), new).sigmoid_())
+        u = torch.lerp(a0, model.visible_input(h), new)  # (1 − β) a0 + β (a + W h)
+        x = draw(torch.sigmoid(u))
     return log_w
 
 
@@ -59,12 +62,7 @@ class Annealer:
     """The machines between the base rates of `data` and `model`, and runs along them."""
 
     def __init__(
-        self,
-        model: RBM,
-        data: ArrayLike,
-        temperatures: int,
-        rng: Seed,
-        device: str | torch.device | None,
+        self, model: RBM, data: ArrayLike, temperatures: int, rng: Seed, device: Device
     ) -> None:
         self.model, self.device, self.rng = model, as_device(device), np.random.default_rng(rng)
         self.machine = Tensors.of(model, self.device)
@@ -95,8 +93,9 @@ class Annealer:
 
     def melt(self, z: Tensor) -> Array:
         """The log-weights of paths that end with the hidden inputs z: (n, N) → (n,)."""
-        x, _ = self.machine.sweeps(z.sigmoid(), 1, self.draw)  # undoes a forward run's last sweep
-        return self.log_z0 - anneal(self.machine, self.a0, x.floats(), self.betas[::-1], self.draw)
+        h = self.draw(z.sigmoid())  # this sweep undoes a forward run's last
+        x = self.draw(self.machine.visible_input(h).sigmoid_())
+        return self.log_z0 - anneal(self.machine, self.a0, x, self.betas[::-1], self.draw)
 
 
 def _stderr(values: Array) -> float:

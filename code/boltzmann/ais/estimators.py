@@ -1,9 +1,9 @@
 """The two estimates of log Z, each with an error bar that has been checked."""
 
-import torch
 from numpy.typing import ArrayLike
 
 from .._core.types import Seed
+from ..fast.devices import Device
 from ..rbm import RBM
 from .annealing import Annealer, Estimate
 from .scouts import checked
@@ -16,7 +16,7 @@ def estimate_log_partition(
     temperatures: int = 10_000,
     chains: int = 100,
     rng: Seed = None,
-    device: str | torch.device | None = None,
+    device: Device = None,
 ) -> Estimate:
     """log Z by AIS. The estimate of Z is unbiased, so that of log Z tends to be too low.
 
@@ -36,7 +36,7 @@ def reverse_log_partition(
     *,
     temperatures: int = 10_000,
     rng: Seed = None,
-    device: str | torch.device | None = None,
+    device: Device = None,
 ) -> Estimate:
     """log Z by the reverse estimator of Burda, Grosse and Salakhutdinov, which tends to be high.
 

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor
 
 from .._core.types import Array
-from ..fast.tensors import Tensors, as_tensor
+from ..fast.devices import as_tensor
+from ..fast.tensors import Tensors
 from ..logistic import bernoulli, log_sum_exp, sigmoid, softplus
 from ..rbm import RBM
 

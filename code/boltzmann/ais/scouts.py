@@ -13,7 +13,7 @@ import torch
 from .._core.types import Array
 from ..autocorrelation import UNSEEN
 from ..enumeration import MAX_SUM_UNITS
-from ..fast.tensors import as_tensor
+from ..fast.devices import as_tensor
 from ..rbm import RBM
 from .annealing import Annealer, Estimate
 from .modes import find_modes, log_masses

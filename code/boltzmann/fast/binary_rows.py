@@ -5,9 +5,12 @@ the ones can take as long as adding up the rows, so a table finds them once, for
 The result is the plain product, up to the order of float32 additions.
 """
 
+from typing import Literal, NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 from .._core.types import Array
 from .products import is_large_on_cpu, product
@@ -18,8 +21,8 @@ STRIP = 64  # columns to add up at a time, when there is much to add
 REUSE = 20  # much: so many additions for each row that is read or written
 
 
-class Bits:
-    """A table of zeros and ones, (n, M), to be made by `Bits.of`.
+class BinaryRows:
+    """A table of zeros and ones, (n, M), to be made by `BinaryRows.of`.
 
     table: bytes if it is large and on the CPU, and else floats.
     ones: their places i M + j, in rising order; or None if a dense product is quicker.
@@ -29,35 +32,38 @@ class Bits:
         self.table, self.ones = table, ones
         self.n, self.M = table.shape
 
+    def __len__(self) -> int:
+        return self.n
+
     @staticmethod
-    def of(x: "Tensor | Bits", N: int) -> "Bits":
+    def of(x: "Tensor | BinaryRows", N: int) -> "BinaryRows":
         """x, which must not change afterwards, made ready to multiply matrices of N columns."""
-        if isinstance(x, Bits):
+        if isinstance(x, BinaryRows):
             return x
         if not is_large_on_cpu(x, N) or x.numel() >= 2**29:  # positions are 32-bit, for speed
-            return Bits(x.float())
+            return BinaryRows(x.float())
         on = x.numpy().astype(bool, copy=False)
         table = torch.from_numpy(on.view(np.uint8))
         if np.count_nonzero(on) > (SPARSE - SEARCH / N) * on.size:
-            return Bits(table)
-        return Bits(table, on.ravel().nonzero()[0].astype(np.int32))
+            return BinaryRows(table)
+        return BinaryRows(table, on.ravel().nonzero()[0].astype(np.int32))
 
     def floats(self) -> Tensor:
         """The table in float32."""
         return self.table.float()
 
-    def above(self, other: "Bits") -> "Bits":
+    def above(self, other: "BinaryRows") -> "BinaryRows":
         """These rows, and then those of `other`."""
         table = torch.cat([self.table, other.table])
         if self.ones is None or other.ones is None:
-            return Bits(table)
-        return Bits(table, np.concatenate([self.ones, other.ones + self.n * self.M]))
+            return BinaryRows(table)
+        return BinaryRows(table, np.concatenate([self.ones, other.ones + self.n * self.M]))
 
-    def mean(self) -> Tensor:
+    def mean(self, dim: Literal[0]) -> Tensor:
         """The share of ones in each column: (M,)."""
         if self.table.is_floating_point():
-            return self.table.mean(0)
-        return torch.from_numpy(np.divide(self._counts(), self.n, dtype=np.float32))
+            return self.table.mean(dim)
+        return torch.from_numpy(np.divide(_counts(self.table), self.n, dtype=np.float32))
 
     def times(self, W: Tensor, bias: Tensor | None = None) -> Tensor:
         """x @ W, plus the bias if there is one: (M, N), (N,) → (n, N)."""
@@ -68,27 +74,40 @@ class Bits:
         sums = _add_up(W, j, firsts)
         return sums if bias is None else sums.add_(bias)
 
-    def transposed_times(self, q: Tensor) -> Tensor:
-        """xᵀ @ q: (n, N) → (M, N)."""
-        if self.table.is_floating_point():
-            return product(self.table.T, q)
-        if self.ones is None:  # the product needs its rows in order, and bytes are quick to move
-            return product(torch.from_numpy(self.table.numpy().T.copy()).float(), q)
-        i, counts, shift = self.ones // self.M, self._counts(), (self.n - 1).bit_length()
-        pairs = (self.ones - i * self.M) << shift | i  # j in the high bits, and i in the low
+    @property
+    def T(self) -> "Transposed":
+        """The transpose, for the product `x.T @ q`."""
+        return Transposed(self.table, self.ones)
+
+
+class Transposed(NamedTuple):
+    """xᵀ, (M, n), as the `table` and the `ones` of x."""
+
+    table: Tensor
+    ones: Array | None
+
+    def __matmul__(self, q: Tensor) -> Tensor:
+        (table, ones), (n, M) = self, self.table.shape
+        if table.is_floating_point():
+            return product(table.T, q)
+        if ones is None:  # the product needs its rows in order, and bytes are quick to move
+            return product(torch.from_numpy(table.numpy().T.copy()).float(), q)
+        i, counts, shift = ones // M, _counts(table), (n - 1).bit_length()
+        pairs = (ones - i * M) << shift | i  # j in the high bits, and i in the low
         pairs.sort()
         return _add_up(q, pairs & (2**shift - 1), counts.cumsum(dtype=np.int64) - counts)
 
-    def _counts(self) -> Array:
-        return np.add.reduce(self.table.numpy(), 0, np.min_scalar_type(self.n))
+
+def _counts(table: Tensor) -> Array:
+    return np.add.reduce(table.numpy(), 0, np.min_scalar_type(len(table)))
 
 
 def _add_up(W: Tensor, rows: Array, firsts: Array) -> Tensor:
     """The sum of W[rows] from each of `firsts` up to the next."""
-    picks = torch.from_numpy(rows), torch.from_numpy(firsts.astype(np.int32))
+    picks, offsets = torch.from_numpy(rows), torch.from_numpy(firsts.astype(np.int32))
     busy = len(rows) >= REUSE * (W.shape[0] + len(firsts))
     if not busy or W.shape[1] <= 2 * STRIP or torch.get_num_threads() > 1:
-        return torch.embedding_bag(W, *picks)[0]
+        return embedding_bag(picks, W, offsets, mode="sum")
     # The rows of a narrow strip stay in a core's nearest cache, which repays the copying.
     strips = (strip.contiguous() for strip in W.split(STRIP, 1))
-    return torch.cat([torch.embedding_bag(strip, *picks)[0] for strip in strips], 1)
+    return torch.cat([embedding_bag(picks, strip, offsets, mode="sum") for strip in strips], 1)

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from .._core.storage import File, as_path, load_arrays, save_arrays, temporary_p
 from .._core.types import Array
 
 INTERVAL = 15  # seconds between writes
+ROUNDED = "net.lam"  # an array that may always differ: each processor rounds λ in its own way
 
 
 class Checkpoint:
@@ -36,7 +36,7 @@ class Checkpoint:
         path: File | None,
         arrays: Mapping[str, Array],
         settings: Mapping[str, Any],
-        free: Collection[str] = (),
+        free: Collection[str],
     ) -> None:
         self.path = None if path is None else as_path(path)
         self.arrays, self.settings, self.seed = arrays, settings, settings["seed"]
@@ -61,9 +61,7 @@ class Checkpoint:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if not (done := self.latest[0]):
             return
         path = self.path if self.path is not None and self._write(self.path) else None
@@ -84,7 +82,7 @@ class Checkpoint:
             changes = [
                 f"{name} differs" if name in (*self.arrays, "seed") else f"{name} was {was}"
                 for name, was, now in zip(names, old, new, strict=True)
-                if was != now and name not in free
+                if was != now and name not in (*free, ROUNDED)
             ]
         if changes:
             raise ValueError(
@@ -107,10 +105,9 @@ class Checkpoint:
         return not self.warned
 
 
-def left_to_chance(seed: object, weights: str) -> list[str]:
-    """What a repeated call draws anew, since its seed is None or a generator that has moved on."""
-    drawn = seed is None or isinstance(seed, np.random.Generator | np.random.BitGenerator)
-    return ["seed", weights] if drawn else []
+def left_to_chance(seed: object) -> bool:
+    """Whether a repeated call draws anew, since its seed is None or a generator that moves on."""
+    return seed is None or isinstance(seed, np.random.Generator | np.random.BitGenerator)
 
 
 def offer_checkpoint(error: BaseException, when: str, path: Path) -> None:

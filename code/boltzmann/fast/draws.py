@@ -6,11 +6,25 @@ and k + 1. That happens once in 256 tosses, and only then is r drawn. Nothing is
 the comparison sees 32 random bits, where a float32 uniform number has 24.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor
 
+Draw = Callable[[Tensor], Tensor]  # from probabilities to zeros and ones
 FEW = 30_000  # coins; for fewer, the extra steps cost more than the random bits that they save
+
+
+def bernoulli_source(rng: np.random.Generator, device: torch.device) -> Draw:
+    """A function that sets each unit to 1 with a given probability, seeded from `rng`.
+
+    Comparing with a uniform number is several times quicker than `torch.bernoulli`.
+    """
+    if device.type == "cpu":
+        return lambda p: toss(p, rng)
+    generator = torch.Generator(device).manual_seed(int(rng.integers(2**63)))
+    return lambda p: torch.rand(p.shape, generator=generator, device=device).lt_(p)
 
 
 def toss(p: Tensor, rng: np.random.Generator) -> Tensor:

@@ -1,8 +1,8 @@
-"""The loop of the PyTorch trainers: shuffled batches, a progress bar, and checkpoints."""
+"""The loop of `fit` and `up_down`: shuffled batches, a progress bar, and checkpoints."""
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -10,13 +10,16 @@ from torch import Tensor
 from tqdm import tqdm
 
 from .._core.limits import as_count
-from .._core.types import Array
+from .._core.storage import File
+from .._core.types import Array, Seed
 from ..learning.divergence import diverged
-from . import defaults
-from .checkpoints import Checkpoint
+from ..learning.rescue import handing_over
+from .checkpoints import Checkpoint, left_to_chance
+from .devices import Device, as_device
+from .draws import Draw, bernoulli_source
 from .products import threads_for
-from .tensors import Draw, bernoulli_source
 
+Model = TypeVar("Model", covariant=True)
 MAX_WEIGHT = 100  # a unit is certain, to float32, at an input of 17
 
 
@@ -26,55 +29,60 @@ def check_weights(W: Tensor, start: Array, epoch: int, fix: str) -> None:
         raise diverged(f"a weight was {largest:.3g} by epoch {epoch}", fix)
 
 
-def schedule(rows: int, batch_size: int, epochs: int | None) -> tuple[int, int]:
-    """The number of epochs, checked or chosen, and the number of batches in each."""
-    batches = math.ceil(rows / as_count(batch_size, "batch_size"))
-    return defaults.epochs(batches) if epochs is None else as_count(epochs, "epochs"), batches
+class Resumable(Protocol[Model]):
+    """Anything in training that can hand over its model and its state, and take the state back."""
+
+    def model(self) -> Model: ...
+    def state(self) -> dict[str, Array]: ...
+    def restore(self, state: dict[str, Array]) -> None: ...
 
 
-class Resumable(Protocol):
-    """Anything in training that can hand over its state, and take it back."""
+class Epochs:
+    """Passes over `rows` rows of data, in batches of nearly equal size. The rest is as in `fit`."""
 
-    def state(self) -> dict[str, Array]:
-        """A copy of everything that updates change."""
-
-    def restore(self, state: dict[str, Array]) -> None:
-        """Go back to an earlier `state()`."""
-
-
-class Epochs(NamedTuple):
-    """`number` passes over `rows` rows of data, each cut into `batches` of nearly equal size.
-
-    `weights` counts those of the machine, which with the batch decide how many threads to use.
-    """
-
-    number: int
-    rows: int
-    batches: int
-    weights: int
-    device: torch.device
+    def __init__(
+        self, rows: int, epochs: int | None, batch_size: int, seed: Seed,
+        device: Device, progress: bool, checkpoint: File | None,
+    ) -> None:  # fmt: skip
+        self.rows, self.batches = rows, math.ceil(rows / as_count(batch_size, "batch_size"))
+        enough = max(10, math.ceil(3000 / self.batches))  # learning is counted in updates
+        self.count = enough if epochs is None else as_count(epochs, "epochs")
+        self.device, self.progress, self.file = as_device(device), progress, checkpoint
+        self.rng, self.by_chance = np.random.default_rng(seed), left_to_chance(seed)
+        self.seed = int(self.rng.integers(2**63))
 
     def run(
         self,
-        trainer: Resumable,
+        trainer: Resumable[Model],
         step: Callable[[Array, float, Draw], None],
         after: Callable[[int], None],
-        saved: Checkpoint,
-        progress: bool,
-    ) -> None:
-        """Call `step(row numbers, share of the run done, draw)`, and `after(epochs done)`."""
-        (done, state), batches = saved.latest, self.batches
+        judge: Callable[[Model], None],
+        arrays: dict[str, Array],
+        settings: dict[str, Any],
+        weights: str,
+    ) -> Model:
+        """Call `step(row numbers, share done, draw)`, `after(epochs done)`, and at last `judge`.
+
+        arrays, settings: all that the run starts from, by name, as its checkpoint records them.
+        weights: the name of the RBM's W among the arrays.
+        """
+        run = {"seed": self.seed, "epochs": self.count, "batches": self.batches}
+        saved = Checkpoint(self.file, arrays, run | settings, ["seed", weights] * self.by_chance)
+        (done, state), batches, updates = saved.latest, self.batches, self.count * self.batches
         if done:
             trainer.restore(state)
-        updates = self.number * batches
-        bar = tqdm(total=updates, initial=done * batches, unit=" updates", disable=not progress)
-        with threads_for(self.rows // batches * self.weights), bar:
-            for epoch in range(done, self.number):
-                rng = np.random.default_rng([saved.seed, epoch])  # so that any epoch can resume
-                order, draw = rng.permutation(self.rows), bernoulli_source(rng, self.device)
-                with torch.inference_mode():  # spares each operation the bookkeeping for autograd
-                    for t, rows in enumerate(np.array_split(order, batches), epoch * batches):
-                        step(rows, t / updates, draw)
-                        bar.update()
-                after(epoch + 1)
-                saved.keep(epoch + 1, trainer.state())
+        quiet = not self.progress
+        bar = tqdm(total=updates, initial=done * batches, unit=" updates", disable=quiet)
+        with handing_over(trainer.model), saved:
+            with threads_for(self.rows // batches * arrays[weights].size), bar:
+                for epoch in range(done, self.count):
+                    rng = np.random.default_rng([saved.seed, epoch])  # so that any epoch can resume
+                    order, draw = rng.permutation(self.rows), bernoulli_source(rng, self.device)
+                    with torch.inference_mode():  # spares each operation autograd's bookkeeping
+                        for t, rows in enumerate(np.array_split(order, batches), epoch * batches):
+                            step(rows, t / updates, draw)
+                            bar.update()
+                    after(epoch + 1)
+                    saved.keep(epoch + 1, trainer.state())
+            judge(model := trainer.model())
+        return model

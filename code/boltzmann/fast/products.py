@@ -12,8 +12,8 @@ from torch import Tensor
 SMALL = 200_000  # multiplications; below this, choosing a route costs more than it saves
 SHARE = 3_000_000  # multiplications; a thread that gets fewer costs about what it saves
 
-# PyTorch's default library for CPU products takes a slow path on AMD processors. It also
-# ships oneDNN, which does not, but offers it for ordinary tensors only under a private name.
+# PyTorch's default library for CPU products takes a slow path on some AMD processors, and oneDNN
+# does not. The public way to it, `to_mkldnn`, makes copies that add 3 to 24% to a run's time.
 _ONEDNN = torch.backends.cpu.get_cpu_capability().startswith("AVX") and hasattr(
     torch.ops.mkldnn, "_linear_pointwise"
 )
