@@ -85,7 +85,7 @@ def main() -> None:
         )
         for name, where in sorted({name: where for where, name in PLACES}.items()):
             start = time.process_time()
-            html = python_demo(name).html()
+            html = replay.html(python_demo(name))
             seconds = time.process_time() - start
             page = browser.new_page(viewport={"width": 1280, "height": 900})
             page.goto((site / "chapters" / f"{where}.html").as_uri())

@@ -5,6 +5,7 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from boltzmann import demos
+from booktools.site import replay
 
 from .calls import isolated, peak_megabytes
 from .timing import Options, Row, Table, duration, timed
@@ -20,7 +21,7 @@ def _measure(name: str, options: Options) -> list[Row]:
             for control in demo.controls
             for value in (control.values[0], control.values[-1])
         ]
-        site = "" if options.quick else duration(timed(lambda: make().html(), options)[0])
+        site = "" if options.quick else duration(timed(lambda: replay.html(make()), options)[0])
     return [
         [demo.name, duration(making + first), duration(max(moves)), site, f"{peak_megabytes():.0f}"]
     ]

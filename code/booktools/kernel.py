@@ -23,6 +23,12 @@ THREAD_LIMITS = (
 )
 # A GPU would draw other random numbers. PyTorch warns of an old driver even if it sees no GPU.
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "PYTHONWARNINGS": "ignore:CUDA initialization"}
+# On the site a demo is replayed. Nothing is imported for that until a page shows one.
+REPLAY = (
+    "get_ipython().display_formatter.ipython_display_formatter.for_type_by_name("
+    "'boltzmann.demos.kit.demo', 'Demo', "
+    "lambda demo: __import__('importlib').import_module('booktools.site.replay').show(demo));"
+)
 
 
 class PageError(SphinxError):
@@ -65,6 +71,7 @@ def run(notebook: NotebookNode, path: Path, book: Path, *, site: bool) -> None:
     ensure_event_loop(prefer_selector_loop=True)  # ZeroMQ cannot use the default one of Windows.
     encrypted = Config(KernelManager={"transport_encryption": "auto"})
     client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False, config=encrypted)
+    client.extra_arguments = [f"--IPKernelApp.code_to_run={REPLAY}"] if site else []
     try:
         client.execute(cwd=str(path.parent), env=environment)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:

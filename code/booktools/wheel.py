@@ -20,9 +20,10 @@ def checks_alone(code: dict[int, str]) -> str:
 class Checks(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.folder = TemporaryDirectory()
-        bundle = runpy.run_path(f"{self.root}/code/boltzmann/demos/kit/bundle.py")
-        vega = bundle["SAVED"] if version == "editable" else Path(self.folder.name, "vega.js")
-        vega.write_text(bundle["vega"](lite=True), encoding="utf-8")
+        kit = Path(self.root, "code", "boltzmann", "demos", "kit")
+        vega = Path(kit if version == "editable" else self.folder.name, "vega.js")
+        script = runpy.run_path(f"{self.root}/code/booktools/vega.py")["script"]
+        vega.write_text(script(lite=True), encoding="utf-8")
         if version == "editable":  # It reads the checkout's own files.
             self.link(build_data)
             return

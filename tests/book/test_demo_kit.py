@@ -24,7 +24,9 @@ from boltzmann.demos.kit import Choice, Frame, Slider, drawing, percent, show, s
 from boltzmann.demos.kit.frames import pack
 from boltzmann.palette import BLUE, RED
 from books import OFFLINE, ROOT, Book
+from booktools import kernel
 from booktools.kernel import THREAD_LIMITS
+from booktools.site import replay
 from booktools.site.demos import write_assets
 from demo_browser import PLACES, assert_shows, drawn, python_demo
 
@@ -50,7 +52,7 @@ def show_alone(browser, tmp_path):
 
     def open_page(demo):
         head = '<meta charset="utf-8"><link rel="stylesheet" href="demos.css">'
-        html = f'<!doctype html>{head}<script defer src="demos.js"></script>{demo.html()}'
+        html = f'<!doctype html>{head}<script defer src="demos.js"></script>{replay.html(demo)}'
         (tmp_path / "page.html").write_text(html, encoding="utf-8")
         page.goto((tmp_path / "page.html").as_uri())
         return drawn(page, demo.name)
@@ -93,18 +95,19 @@ def test_a_readers_names_stay_text(show_alone):
     assert root.page.locator("#planted, i").count() == 0
 
 
-def test_a_cell_shows_html_on_the_site_and_widgets_elsewhere(example, monkeypatch):
-    monkeypatch.setenv("BOLTZMANN_SITE", "1")
-    assert list(example._repr_mimebundle_()) == ["text/html"]
-    monkeypatch.delenv("BOLTZMANN_SITE")
-    assert VIEW in example._repr_mimebundle_()
-
-
 def shown_by_a_kernel(code, **environment):
     """The outputs of one cell, run in a new kernel."""
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     NotebookClient(notebook).execute(env=os.environ | {"PYTHONPATH": OFFLINE} | environment)
     return notebook.cells[0].outputs
+
+
+@pytest.mark.parametrize("site", [True, False])
+def test_a_cell_shows_html_on_the_site_and_widgets_elsewhere(site, tmp_path):
+    cell = nbformat.v4.new_code_cell("from boltzmann import demos\ndemos.explaining_away()")
+    kernel.run(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "page.md", ROOT, site=site)
+    forms = cell.outputs[0].data
+    assert (VIEW in forms, "data-demo=" in forms.get("text/html", "")) == (not site, site)
 
 
 def test_colab_is_told_to_load_its_manager_of_custom_widgets():
@@ -166,7 +169,7 @@ def test_a_notebooks_still_puts_its_colour_where_vega_does(name):
         page.savefig(file, format="png", dpi=72)
         whole = read_png(file.getvalue())
         for panel, ax in zip(demo.panels, page.axes, strict=True):
-            vega = read_png(vl_convert.svg_to_png(panel.still(frame).replace(">", WHITE, 1)))
+            vega = read_png(vl_convert.svg_to_png(replay.svg(panel, frame).replace(">", WHITE, 1)))
             left, top = panel.chart["padding"]["left"], panel.chart["padding"]["top"]
             vega = vega.crop((left, top, left + panel.chart["width"], top + panel.height))
             box = ax.bbox.x0, whole.height - ax.bbox.y1, ax.bbox.x1, whole.height - ax.bbox.y0

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from boltzmann.demos.gaussian_density import LETTER, fan
 from boltzmann.demos.kit import Axis, Frame, Panel, drawing, marks
 from boltzmann.palette import BLUE, GRID
+from booktools.site import replay
 from demo_frames import MAKERS, every_frame
 
 
@@ -58,7 +59,7 @@ def test_the_check_notices_each_way_of_hiding_a_value():
 def symbols(layers, table):
     """Each symbol that Vega shows on a square of 100 pixels: x, y, and its angle unless round."""
     panel = Panel("", "", layers, Axis(0, 10), Axis(0, 10), height=100, equal=True)
-    svg = BeautifulSoup(panel.still(Frame({"t": table}, {}, "")), "html.parser")
+    svg = BeautifulSoup(replay.svg(panel, Frame({"t": table}, {}, "")), "html.parser")
     shown = []
     for path in svg.select(".mark-symbol path"):
         x, y, angle = [*map(float, re.findall(r"-?[\d.]+", path["transform"])), 0][:3]
@@ -125,7 +126,7 @@ def test_no_arrow_or_name_runs_through_the_name_of_a_mean():
 def test_icons_keep_a_gap_on_the_narrowest_phone(case):
     demo, _ = every_frame(case)
     (panel,) = (replace(p, share=0.4) for p in demo.panels if "icons" in p.tables)
-    icons = BeautifulSoup(panel.still(demo.at()), "html.parser").select("image")
+    icons = BeautifulSoup(replay.svg(panel, demo.at()), "html.parser").select("image")
     lefts = [float(re.search(r"-?[\d.]+", icon["transform"])[0]) for icon in icons]
     side = float(icons[0]["width"])
     assert side > 8 and (np.diff(lefts) > 1.5 * side).all()

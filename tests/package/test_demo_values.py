@@ -26,6 +26,7 @@ from boltzmann.learning import (
 from boltzmann.likelihood import visible_distribution
 from boltzmann.phases import CD, Exact
 from boltzmann.rbm import RBM, GaussianRBM
+from booktools.site import replay
 
 SMALL = RBM.random(4, 3, rng=1, scale=1.5)
 DATA = np.array([[1, 1, 0, 0], [1, 1, 0, 0], [0, 1, 1, 1]])
@@ -172,7 +173,7 @@ def test_extreme_machines_and_kernels_give_finite_frames(make):
     demo = make()
     frames = [demo.at(**{c.name: c.values[end] for c in demo.controls}) for end in (0, -1)]
     assert "nan" not in json.dumps(pack(frames), allow_nan=False)
-    assert all("NaN" not in panel.still(frame) for panel in demo.panels for frame in frames)
+    assert all("NaN" not in replay.svg(panel, frame) for panel in demo.panels for frame in frames)
 
 
 @pytest.mark.parametrize("a", [-2, -1.95])  # the second leaves one mode with no weight in π

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 
 import nbformat
@@ -12,6 +11,7 @@ from playwright.sync_api import expect
 
 from boltzmann import demos
 from books import ROOT
+from booktools.site import replay
 from lab import open_in_lab
 
 MAIN = ["gibbs-mixing", "detailed-balance", "cd-bias"]
@@ -91,11 +91,9 @@ def assert_shows(root, demo, frame):
                     np.testing.assert_allclose(np.array(values, dtype=float), column, rtol=6e-4)
                 else:
                     assert values == column.tolist()
-        twin = replace(panel)
-        twin.spec["width"] = int(svg.get_attribute("width")) - sum(
-            panel.spec["padding"][side] for side in ("left", "right")
-        )
-        live, still = _geometry(svg.inner_html()), _geometry(twin.still(frame))
+        padding = panel.chart["padding"]
+        width = int(svg.get_attribute("width")) - padding["left"] - padding["right"]
+        live, still = _geometry(svg.inner_html()), _geometry(replay.svg(panel, frame, width=width))
         for shape, wanted in zip(live, still, strict=True):
             assert shape == wanted, f"{panel.title}: {shape} is drawn for {wanted}"
 

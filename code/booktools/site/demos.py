@@ -9,6 +9,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 import boltzmann
+from booktools import vega
 from booktools.inputs import record
 
 SCRIPT, STYLE = "demos.js", "demos.css"
@@ -26,8 +27,9 @@ def write_assets(folder: Path) -> None:
     from boltzmann.demos.kit import assets  # Slow to import, and most builds can do without.
 
     folder.mkdir(parents=True, exist_ok=True)
+    libraries = vega.script(lite=False) + assets.read("demo.js")
     # Not a module, which a browser would refuse to load from file://.
-    script = f'(() => {{"use strict";\n{assets.site_script()}\n{MOUNT}\n}})();\n'
+    script = f'(() => {{"use strict";\n{libraries}\n{MOUNT}\n}})();\n'
     (folder / SCRIPT).write_text(script, encoding="utf-8")
     (folder / STYLE).write_text(assets.style(), encoding="utf-8")
 

@@ -3,23 +3,11 @@
 from pathlib import Path
 
 from ...palette import BLUE, GREEN, GRID, INK, MUTED, PAPER, RED
-from . import bundle
 
 
 def read(name: str) -> str:
     """One of the files beside this one."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-def site_script() -> str:
-    """Vega and demo.js. The build compiles the panels, so Vega-Lite can stay behind."""
-    return bundle.vega(lite=False) + read("demo.js")
-
-
-def notebook_script() -> str:
-    """Vega, Vega-Lite and demo.js. A clone that was never installed has to bundle its own."""
-    vega = read(bundle.SAVED.name) if bundle.SAVED.is_file() else bundle.vega(lite=True)
-    return vega + read("demo.js")
 
 
 def style() -> str:

@@ -1,21 +1,18 @@
-"""A demo: one definition, shown as plain HTML on the site and as widgets in a notebook."""
+"""A demo: one definition, which a notebook shows as widgets and the site replays."""
 
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
-from math import prod
 from typing import Any
 
 from IPython.display import display
 
-from ...display import on_site
 from . import markup, still
 from .controls import Choice, Control
-from .frames import Frame, pack
+from .frames import Frame
 from .panels import Panel
 
-MAX_SETTINGS = 10_000  # the site holds a frame for every combination of the controls' values
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,51 +49,30 @@ class Demo:
                 raise ValueError(f"{panel.title!r} draws {missing}, which the frame lacks")
         return frame
 
-    def html(self) -> str:
-        """The site's form: the function evaluated at every combination of the controls' values."""
-        names, values = [c.name for c in self.controls], [c.values for c in self.controls]
-        if (count := prod(map(len, values))) > MAX_SETTINGS:
-            raise ValueError(f"{self.name} has {count:,} settings: the limit is {MAX_SETTINGS:,}")
-        frames = (self.function(**dict(zip(names, v, strict=True))) for v in product(*values))
-        texts = {control.name: control.texts for control in self.controls}
-        data = self._parts([panel.spec for panel in self.panels])
-        data |= {"controls": list(texts.items()), "frames": pack(frames)}
-        first = self.at()
-        figure = markup.figure(self.panels, first, [panel.still(first) for panel in self.panels])
-        return markup.page(self.name, self.controls, figure, data)
-
     def widget(self) -> Any:
         """The notebook's form: ipywidgets that call the function as they move."""
         from .widget import live  # it loads Vega, which a page of the site need not wait for
 
-        parts = self._parts([panel.chart for panel in self.panels])
+        parts = self.parts([panel.chart for panel in self.panels])
         parts["html"] = markup.figure(self.panels, self.at(), [""] * len(self.panels))
         return live(self.controls, self.function, parts)
 
-    def _parts(self, specs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    def parts(self, specs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """What demo.js needs besides the frames, given each panel in Vega or Vega-Lite."""
         panels = [
             {"spec": spec, "tables": panel.tables, "fixed": panel.equal}
             for panel, spec in zip(self.panels, specs, strict=True)
         ]
         return {"name": self.name, "panels": panels, "pause": self.pause}
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        if on_site():
-            return {"text/html": self.html()}
-        view = {"model_id": self.widget().model_id, "version_major": 2, "version_minor": 0}
-        return {
-            "application/vnd.jupyter.widget-view+json": view,
-            "image/png": b64encode(still.png(self.controls, self.panels, self.at())).decode(),
-            "text/plain": repr(self),
-        }
-
     def _ipython_display_(self) -> None:
         # Colab finds a custom widget in what is displayed, but not in the value of a cell.
-        forms = self._repr_mimebundle_()
+        view = {"model_id": self.widget().model_id, "version_major": 2, "version_minor": 0}
+        png = b64encode(still.png(self.controls, self.panels, self.at())).decode()
+        forms = {WIDGET: view, "image/png": png, "text/plain": repr(self)}
         display(forms, raw=True, metadata={"image/png": {"width": still.WIDTH}})
-        if "image/png" in forms:
-            alt = " ".join(["A still of the demo.", *(panel.alt for panel in self.panels)])
-            display({"text/html": markup.stand_in(forms["image/png"], still.WIDTH, alt)}, raw=True)
+        alt = " ".join(["A still of the demo.", *(panel.alt for panel in self.panels)])
+        display({"text/html": markup.stand_in(png, still.WIDTH, alt)}, raw=True)
 
     def __repr__(self) -> str:
         return f"<the demo {self.name}: run this cell in a notebook to use it>"

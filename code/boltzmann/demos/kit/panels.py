@@ -1,15 +1,12 @@
-"""A panel: marks on a pair of axes, compiled from Vega-Lite to the Vega that a browser draws."""
+"""A panel: marks on a pair of axes, as a chart in Vega-Lite."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from zlib import crc32
 
 from ...palette import GRID, INK, MUTED
-from .frames import Frame, rows
 from .marks import Mark
 
 COLUMN, GAP = 720, 20  # the width of the text and the space between panels, in pixels
@@ -113,26 +110,7 @@ class Panel:
             "config": STYLE,
         }
 
-    @cached_property
-    def spec(self) -> dict[str, Any]:
-        """The chart in Vega, for the site. In a notebook the browser compiles it."""
-        import vl_convert  # only the site's build has it
-
-        return vl_convert.vegalite_to_vega(self.chart)
-
     @property
     def tables(self) -> list[str]:
         """The names of the tables that its marks draw."""
         return list(dict.fromkeys(mark["data"]["name"] for mark in self.marks))
-
-    def still(self, frame: Frame) -> str:
-        """One frame as SVG, drawn by the same Vega as in the browser."""
-        import vl_convert
-
-        filled = [
-            data if "source" in data else {**data, "values": rows(frame.tables[data["name"]])}
-            for data in self.spec["data"]
-        ]
-        svg = vl_convert.vega_to_svg({**self.spec, "data": filled})
-        # Vega's ids would recur in the page's other panels.
-        return re.sub(r'<[^>]*?( id="|="url\(#)', rf"\g<0>still{crc32(svg.encode())}", svg)

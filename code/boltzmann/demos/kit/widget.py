@@ -16,7 +16,8 @@ from .frames import Frame, pack
 class Drawing(anywidget.AnyWidget):
     """The panels, which the browser redraws whenever `frame` changes."""
 
-    _esm = assets.notebook_script() + "\nexport default { render: mountWidget };"
+    # Installing the package writes vega.js, which holds Vega and Vega-Lite.
+    _esm = assets.read("vega.js") + assets.read("demo.js") + "export default {render: mountWidget};"
     _css = assets.style()
     parts = traitlets.Dict().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)

@@ -3,18 +3,15 @@
 The wheel's build has no NumPy, so nothing of the package may be imported here.
 """
 
-from pathlib import Path
+import vl_convert
 
-SAVED = Path(__file__).with_name("vega.js")  # where installing the package puts `vega(lite=True)`
 # Modules inside vl-convert: nothing is downloaded.
 VEGA = 'import {parse, View} from "/npm/vega@6.2.0/+esm";'
 VEGA_LITE = 'import {compile} from "/npm/vega-lite@6.4.1/+esm";'
 
 
-def vega(lite: bool) -> str:
+def script(lite: bool) -> str:
     """A script that defines `vega`, which with `lite` can also compile Vega-Lite."""
-    import vl_convert
-
     imports, names = (VEGA + VEGA_LITE, "parse, View, compile") if lite else (VEGA, "parse, View")
     code = vl_convert.javascript_bundle(f"{imports} provide({{{names}}});")
     return (
