@@ -19,6 +19,7 @@ MYST = create_md_parser(
 )
 DIRECTIVE = re.compile(r"\s*\{(\S+)\}\s*(.*)")
 NOT_PROSE = {"code-cell", "raw-cell", "code", "code-block", "sourcecode", "raw", "eval-rst", "math"}
+OPTIONS = re.compile(r"\s*(---\n(?s:.*?)^---|(:.*\n?( +.*\n)*)+)", re.MULTILINE)
 NAMED = re.compile(r"^\s*:?(?:label|name): *(\S.*?)\s*$", re.MULTILINE)
 RST_LABEL = re.compile(r"^\s*\.\. _(.+):\s*$", re.MULTILINE)
 
@@ -112,7 +113,9 @@ def scan(text: str) -> Source:
             name, argument = directive.groups()
             source.directives.append((name, argument))
             kind = "equation" if name == "math" else re.split("[:-]", name)[-1]
-            labels = [argument] if name == "cell-figure" else NAMED.findall(token.content)[:1]
+            options = OPTIONS.match(token.content)
+            labels = NAMED.findall(options[0] if options else "")
+            labels += [argument] * (name == "cell-figure")
             title = argument if name.startswith("prf:") else ""
             source.targets |= dict.fromkeys(labels, Target(kind, title, section))
     source.targets |= dict.fromkeys(RST_LABEL.findall(text), Target("passage", "", source.title))

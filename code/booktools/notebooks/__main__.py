@@ -1,7 +1,6 @@
 """Bring notebooks/ up to date with the pages, without touching one that somebody has changed."""
 
 import argparse
-import json
 import re
 import sys
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from boltzmann._core.storage import replacing
 from booktools.builds import UNEXECUTED, book_here, built
-from booktools.notebooks.export import STAMP, stamp_of
+from booktools.notebooks.export import stamps
 
 
 def generate(book: Path) -> dict[str, bytes]:
@@ -25,16 +24,6 @@ def generate(book: Path) -> dict[str, bytes]:
 def read_all(folder: Path) -> dict[str, bytes]:
     paths = [*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths if p.is_file()}
-
-
-def stamps(name: str, content: bytes) -> tuple[str | None, bool]:
-    """The stamp that a notebook was generated with, if any, and whether it is still as it was."""
-    try:
-        notebook = json.loads(content)
-        stamp = notebook["metadata"][STAMP]
-        return stamp, stamp == stamp_of(notebook, name)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return None, False
 
 
 def unnumbered(name: str) -> str:

@@ -16,6 +16,7 @@ from booktools.exercises.source import Exercise, Part
 from booktools.notebooks.cells import Json, code_cell, markdown_cell
 from booktools.notebooks.layout import build_places
 from booktools.notebooks.markdown import Writer, anchor, cell_id, citation_id
+from booktools.notebooks.modules import module_cells
 from booktools.notebooks.start import with_start
 from booktools.site.figures import is_cell
 from booktools.site.launch import configured_repository
@@ -111,7 +112,8 @@ def cells_of(
         joinable = isinstance(piece, tuple)
     kinds = [cell["cell_type"] for cell in cells]
     if "code" in kinds:
-        cells.insert(kinds.index("code"), install_cell(app))
+        first, folder = kinds.index("code"), Path(app.env.doc2path(writer.docname)).parent
+        cells[first:first] = [install_cell(app), *module_cells(cells, folder)]
     return cells + references(app, writer) if writer.cited else cells
 
 
@@ -121,6 +123,16 @@ def stamp_of(notebook: Json, name: str) -> str:
     metadata = {key: value for key, value in notebook["metadata"].items() if key not in ignored}
     content = json.dumps([name, notebook | {"metadata": metadata}], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()
+
+
+def stamps(name: str, content: bytes) -> tuple[str | None, bool]:
+    """The stamp that a notebook was generated with, if any, and whether it is still as it was."""
+    try:
+        notebook = json.loads(content)
+        stamp = notebook["metadata"][STAMP]
+        return stamp, stamp == stamp_of(notebook, name)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None, False
 
 
 def write_cells(cells: list[Json], folder: Path, name: str) -> None:

@@ -3,6 +3,7 @@
 Sphinx finds these too, but only at the end. It remains the judge of what is not checked here.
 """
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -18,6 +19,8 @@ from booktools.kernel import PageError
 from booktools.site.cutting.dropped import cut
 
 ROLES = {"numref", "eq", "math:numref", "prf:ref", "ref"}
+# Any other link without a file may lead to a heading, or to a name in the package.
+OUR_LABEL = re.compile(r"#?(sec|eq|fig|def|thm|prop|ex)-[\w-]+$")
 
 
 class Proofreader:
@@ -38,13 +41,15 @@ class Proofreader:
         return label.lower() in self.labels or any(fnmatch(label, p) for p in patterns)
 
     def is_link(self, target: str, page: str) -> bool:
-        """Only a link to a page's file is judged: others may lead to a heading or an object."""
+        """Only a link to a page's file is judged."""
         if ":" in target or not urlsplit(target).path.endswith(contents.SUFFIXES):
             return True
         return Path(self.app.env.relfn2path(urlsplit(target).path, page)[1]).is_file()
 
     def fault(self, reference: labels.Reference, page: str) -> str:
         role, target = reference.role, reference.target
+        if role == "link" and OUR_LABEL.match(target):
+            role, target = "ref", target.lstrip("#")
         if role in ROLES and not self.is_label(target):
             return f"no page has the label '{target}'"
         if role == "doc" and docname_join(page, target) not in self.pages:
