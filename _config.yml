@@ -45,7 +45,7 @@ sphinx:
     # The solutions that the student edition shows, such as [counting, free-energy] or [warm-up].
     released_solutions: []
 
-    # The headings of the package's map and reference. Each module must stand here once.
+    # The headings of the package's map and reference. A module not named here comes last.
     api_groups:
       - [Machines, rbm gaussian general model]
       - [Sampling, blockgibbs completion markov kernels autocorrelation]
@@ -56,8 +56,14 @@ sphinx:
       - [Deep belief nets, dbn deep]
       - [States and distributions, enumeration distributions logistic]
       - [Data and trained models, datasets pretrained]
-      - [Figures and exercises, plots graphs display demos checks]
-      - [Inner workings, palette _core]
+      - [Figures and exercises, plots palette graphs display demos checks]
+    autodoc_mock_imports: [tensorflow]
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    autodoc_preserve_defaults: true
+    napoleon_use_param: false
+    add_module_names: false
+    toc_object_entries: false
 
     math_numfig: true
     numfig_format: {figure: Figure %s, section: Section %s, table: Table %s}

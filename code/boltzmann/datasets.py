@@ -9,7 +9,7 @@ from ._core.types import Array, Seed
 from .enumeration import check_size, states
 
 _HERE = Path(__file__).resolve().parent
-# An installed package carries its data; in a checkout they lie beside code/.
+#: The folder of data. An installed package carries it; in a checkout it lies beside code/.
 DATA = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parents[1] / "data"
 
 

@@ -25,8 +25,9 @@ from .palette import BLUE, COLOURS, GRID, INK, MUTED, PAPER, RED
 
 MAX_IMAGES = 400  # in one grid, past which none could be made out
 
-# Maps that fade to transparent, so that zero looks like the page in either theme.
+#: A colour map for amounts. It fades out, so that zero looks like the page in either theme.
 SHADES = LinearSegmentedColormap.from_list("shades", [to_rgba(BLUE, 0), to_rgba(BLUE)])
+#: The same for values of either sign.
 SIGNED = LinearSegmentedColormap.from_list(
     "signed",
     [(0, to_rgba(RED)), (0.5, to_rgba(RED, 0)), (0.5, to_rgba(BLUE, 0)), (1, to_rgba(BLUE))],

@@ -8,6 +8,7 @@ from functools import cache
 from urllib.parse import quote, urlsplit
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 from sphinx_proof.nodes import proof_node
 
@@ -195,7 +196,9 @@ class Writer:
                 return self.blocks(node.children[1:])
             case nodes.transition():
                 return "---"
-            case nodes.rubric():
+            case addnodes.desc_signature():
+                return f"**`{node.astext()}`**"
+            case nodes.rubric() | nodes.field_name():
                 return f"**{self.inline(node)}**"
             case nodes.TextElement() | nodes.Text() | nodes.image():
                 return LIST_MARKER.sub(r"\1\\", self.inline(node).strip())
