@@ -84,10 +84,10 @@ sphinx:
     html_use_index: false
     html_domain_indices: false
     html_copy_source: false
-    mathjax_path: mathjax/tex-chtml-full.js
+    mathjax_path: mathjax/startup.js
     mathjax3_config:
       chtml: {matchFontHeight: false, scale: 1.1}
-      options: {enableMenu: false}
+      loader: {load: [input/tex-full, output/chtml, a11y/assistive-mml]}
       tex: {packages: {"[-]": [noundefined]}}  # An unknown command is an error, which tests see.
     html_context: {default_mode: auto}
     html_theme_options:

@@ -29,6 +29,7 @@ EXTENSIONS = [
     "booktools.site.api",
     "booktools.site.assets",
     "booktools.site.demos",
+    "booktools.site.search",
     "booktools.notebooks.export",
     "booktools.exercises.graded",
     "booktools.site.launch",

@@ -47,7 +47,8 @@ def cell_id(node: nodes.Element) -> str:
     while not is_part(node) and not is_part(node.parent):
         node = node.parent
     for part in node.findall(nodes.Element):
-        if part["ids"] and not isinstance(part, nodes.Inline):
+        inline = isinstance(part, nodes.Inline) and not isinstance(part, addnodes.desc_signature)
+        if part["ids"] and not inline:
             return nodes.make_id(part["ids"][0])[:64]
     return ""
 
@@ -188,7 +189,7 @@ class Writer:
                 return quotation(self.blocks(node.children))
             case proof_node():
                 return self.blocks(node.children[0].children) + "\n\n∎"
-            case nodes.Admonition():
+            case nodes.Admonition() if not isinstance(node, addnodes.desc):
                 return self.aside(node)
             case nodes.footnote():
                 return f"<sup>{node[0].astext()}</sup> {self.blocks(node.children[1:])}"

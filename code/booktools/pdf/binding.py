@@ -16,10 +16,11 @@ HEAD = """\
 <!doctype html>
 <html lang="en" data-theme="light"><head><meta charset="utf-8"><title>{title}</title>{styles}
 <script>
-MathJax = {{chtml: {{matchFontHeight: false}}, options: {{processHtmlClass: "math"}}}};
+MathJax = {{chtml: {{matchFontHeight: false}}, options: {{processHtmlClass: "math"}},
+  loader: {{load: ["input/tex-full", "output/chtml"]}}}};
 </script>
-<script defer src="{static}/mathjax/tex-chtml-full.js"></script>
-<script defer src="{static}/fit-equations.js"></script></head>
+<script defer src="{static}/mathjax/startup.js"></script>
+<script defer src="{static}/fit.js"></script></head>
 <body><header><p class="title">{title}</p><p>{credit}</p><p class="note">On the website and in
 the notebooks the demos move, and the code that draws the figures can be unfolded. Here each demo
 stands still at the settings given above it. {licence}</p></header>"""

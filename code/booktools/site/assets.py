@@ -10,10 +10,13 @@ from sphinx.config import Config
 from sphinx_proof.nodes import proof_node
 
 STATIC = Path(__file__).parent / "static"
+# Its ready-made bundles are half as large again, with a menu and speech that the site does not use.
+MATHJAX = "startup core input/tex-full output/chtml output/chtml/fonts/tex a11y/assistive-mml"
 
 
 def add_static_files(app: Sphinx, config: Config) -> None:
     config.html_static_path = [*config.html_static_path, str(STATIC)]
+    config.templates_path = [*config.templates_path, str(STATIC.with_name("templates"))]
 
 
 def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
@@ -24,7 +27,9 @@ def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
     target = app.outdir / "_static" / "mathjax"
     fonts = "output/chtml/fonts/woff-v2"
     shutil.copytree(source / fonts, target / fonts, dirs_exist_ok=True)
-    shutil.copy(source / "tex-chtml-full.js", target)
+    for part in MATHJAX.split():
+        (target / part).parent.mkdir(exist_ok=True)
+        shutil.copy(source / f"{part}.js", target / f"{part}.js")
 
 
 def tidy_proofs(app: Sphinx, doctree: nodes.document) -> None:
@@ -42,9 +47,9 @@ def tidy_proofs(app: Sphinx, doctree: nodes.document) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_css_file("book.css", priority=900)
-    app.add_js_file("fit-equations.js", loading_method="defer", priority=900)
-    app.add_js_file("fit-tables.js", loading_method="defer", priority=900)
+    app.add_js_file("fit.js", loading_method="defer", priority=900)
     app.add_js_file("close-drawers.js", loading_method="defer", priority=900)
+    app.setup_extension("booktools.site.icons")
     app.setup_extension("booktools.site.licences")
     app.connect("config-inited", add_static_files)
     app.connect("doctree-read", tidy_proofs)

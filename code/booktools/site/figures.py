@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -67,9 +67,14 @@ def themed(app: Sphinx, image: nodes.image, alt: str) -> list[nodes.image]:
     dark = re.sub("|".join(DARK), lambda colour: DARK[colour[0]], svg)
     light.with_suffix(".dark.svg").write_text(dark, encoding="utf-8")
     dark_uri = image["uri"].removesuffix(".svg") + ".dark.svg"
+    # Lazily, so that the hidden twin is never fetched; with a size, so that it moves nothing.
+    lazy = {}
+    if points := re.search(r'<svg [^>]*width="([\d.]+)pt" height="([\d.]+)pt"', svg):
+        width, height = (f"{float(length) * 4 / 3:.1f}px" for length in points.groups())
+        lazy = {"loading": "lazy", "width": width, "height": height}
     return [
-        nodes.image(uri=image["uri"], alt=alt, classes=["only-light"]),
-        nodes.image(uri=dark_uri, alt=alt, classes=["only-dark"]),
+        nodes.image(uri=image["uri"], alt=alt, classes=["only-light"], **lazy),
+        nodes.image(uri=dark_uri, alt=alt, classes=["only-dark"], **lazy),
     ]
 
 
@@ -100,7 +105,14 @@ def gather_panels(app: Sphinx, doctree: nodes.document) -> None:
             )
 
 
+def free_sizes(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Docutils fixes both lengths in a style. As attributes they let an image shrink in shape."""
+    style = r'(<img [^>]*loading="lazy"[^>]*)style="width: ([\d.]+)px; height: ([\d.]+)px;"'
+    context["body"] = re.sub(style, r'\1width="\2" height="\3"', context.get("body", ""))
+
+
 def setup(app: Sphinx) -> None:
     app.add_directive("cell-figure", CellFigure)
     # Before Sphinx collects the page's images.
     app.connect("doctree-read", gather_panels, priority=400)
+    app.connect("html-page-context", free_sizes)

@@ -49,7 +49,8 @@ def convert(app: Sphinx, kind: str, name: str, thing: Any, options: Any, lines: 
 
     def explained(item: re.Match[str]) -> str:
         """Napoleon wants a heading above each run of lines about arguments or a result's fields."""
-        if not set(item[1].split(", ")) <= arguments | fields:
+        others = re.search(r" \w+: \(", item[0])  # "W: (M, N), a: (M,)" is a sentence.
+        if others or not set(item[1].split(", ")) <= arguments | fields:
             return " ".join(item[0].split()) + "\n"
         return f"\nArgs:\n{indent(item[0], '    ')}\n"
 
