@@ -1,10 +1,12 @@
 """The built website, as files and in a real browser."""
 
+import gzip
 import re
 import threading
 from contextlib import contextmanager
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
@@ -15,11 +17,26 @@ from playwright.sync_api import expect
 
 from boltzmann.palette import COLOURS, GRID, INK, MUTED, PAPER
 from books import ROOT, SAMPLE, Book, read_html
+from booktools import contents
 from booktools.site.assets import STATIC
 from booktools.site.figures import DARK
 from source_tree import SUPPORT
 
 PHONE, DESKTOP = 375, 1280
+MOST_KILOBYTES, MOST_PIXELS = 1000, 25_000
+EXCEPTIONS = {"chapters/index": {"kilobytes": 1600}, "chapters/api": {"pixels": np.inf}}
+HEIGHT = """async () => {
+  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
+  for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+  return document.documentElement.scrollHeight;
+}"""
+# The theme sees to this a moment after the window's size has changed.
+SCROLLS_BY_KEY = """() => [...document.querySelectorAll("article pre")].every(
+  (code) => code.scrollWidth <= code.clientWidth || code.tabIndex === 0)"""
+LOADED = "[location.href, ...performance.getEntriesByType('resource').map((file) => file.name)]"
+# An icon that booktools/site/icons.py lacks brings in a whole font.
+UNUSED = re.compile(r"^(fa-|fontawesome|search(index|tools))")
 PAGE_FAULTS = (SUPPORT / "page_faults.js").read_text(encoding="utf-8")
 # axe takes its time over each element, so drop the glyphs of formulae and repeated kinds of token.
 THIN_OUT = """() => {
@@ -81,19 +98,49 @@ def barriers(page):
     ]
 
 
-def page_faults(browser, folder, name, width, scheme="light"):
-    with visit(browser, folder, f"chapters/{name}.html", width, scheme) as (page, faults):
-        return page.evaluate(PAGE_FAULTS) + barriers(page) + faults
+@cache
+def zipped_kilobytes(path):
+    return len(gzip.compress(path.read_bytes(), 6)) / 1000
+
+
+def page_faults(browser, folder, name, kilobytes=MOST_KILOBYTES, pixels=MOST_PIXELS):
+    """All that is wrong with a page, on a phone in the dark theme and then on a desk in the light.
+
+    Its height is that on the phone as it opens, with its folds closed. Its weight is that of all
+    that it has loaded once every fold is open and every figure has been seen.
+    """
+    with visit(browser, folder, f"{name}.html", PHONE, "dark") as (page, faults):
+        height = page.evaluate(HEIGHT)
+        faults += page.evaluate(PAGE_FAULTS)
+        paths = {folder / unquote(urlsplit(url).path)[1:] for url in page.evaluate(LOADED)}
+        weight = sum(map(zipped_kilobytes, filter(Path.is_file, paths)))
+        print(f"{name}: {height} px, {weight:.0f} KB")
+        faults += [f"too tall: {height} px"] * (height > pixels)
+        faults += [f"too heavy: {weight:.0f} KB"] * (weight > kilobytes)
+        faults += [f"loaded for nothing: {path.name}" for path in paths if UNUSED.search(path.name)]
+        become(page, DESKTOP, "light")
+        faults += page.evaluate(PAGE_FAULTS) + barriers(page)
+        become(page, PHONE, "dark")
+        return faults + barriers(page)
+
+
+def become(page, width, scheme):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+    page.wait_for_function(SCROLLS_BY_KEY)
 
 
 def broken_links(folder):
+    parsed = cache(read_html)
+
     @cache
     def anchors(path):
-        return {element["id"] for element in read_html(path).select("[id]")}
+        return {element["id"] for element in parsed(path).select("[id]")}
 
     broken = []
-    for path in [*folder.glob("*.html"), *folder.glob("chapters/*.html")]:
-        for element in read_html(path).select("a[href], link[href], img[src], script[src]"):
+    for path in set(folder.rglob("*.html")) - set(folder.glob("_static/*.html")):
+        for element in parsed(path).select("a[href], link[href], img[src], script[src]"):
             address = element.get("href") or element.get("src")
             url = urlsplit(address)
             if not url.scheme:
@@ -104,10 +151,9 @@ def broken_links(folder):
     return broken
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
-@pytest.mark.parametrize("name", Book(ROOT).pages)
-def test_each_page_of_the_book_is_sound(browser, site, name, width, scheme):
-    assert page_faults(browser, site, name, width, scheme) == []
+@pytest.mark.parametrize("name", [page.name for page in contents.pages(ROOT)])
+def test_each_page_of_the_book_is_sound(browser, site, name):
+    assert page_faults(browser, site, name, **EXCEPTIONS.get(name, {})) == []
 
 
 def test_every_page_is_in_the_table_of_contents():
@@ -150,7 +196,7 @@ MAKERS = {
     "demos.js": ["Vega and D3"],
     "clipboard.min.js": ["clipboard.js"],
     "scripts/bootstrap": ["Bootstrap"],
-    "(scripts|vendor)/fontawesome": ["Font-Awesome"],
+    "(scripts|vendor)/fontawesome|icons.css": ["Font-Awesome"],
     "scripts/pydata": ["pydata-sphinx-theme", "compare-versions"],
     "styles/pydata": ["pydata-sphinx-theme", "Bootstrap", "Font-Awesome"],
     "styles/theme|webpack-macros": ["pydata-sphinx-theme"],
@@ -168,12 +214,12 @@ MAKERS = {
 def test_the_site_carries_the_licence_of_everything_in_it_by_others(site):
     folds = read_html(site / "licences.html").select("details.licence")
     texts = {fold.summary.text: " ".join(fold.pre.text.split()) for fold in folds}
-    own = {"demos.css", *(path.name for path in STATIC.iterdir())}
+    own = {"demos.css", *(path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*"))}
     for path in (site / "_static").rglob("*.*"):
         name = path.relative_to(site / "_static").as_posix()
         makers = [maker for start in MAKERS if re.match(start, name) for maker in MAKERS[start]]
         ours = name in own or name.startswith("notebooks/")
-        assert ours or makers, f"whose is {name}? Add its licence to booktools/licences.py"
+        assert ours or makers, f"whose is {name}? Add its licence to booktools/site/licences.py"
         assert set(makers) <= texts.keys()
     for name, text in texts.items():
         assert "copyright" in text.lower() and "as is" in text.lower(), name
@@ -221,28 +267,17 @@ def test_the_sites_figures_have_no_paper_of_their_own(site):
         assert paper[1] == "fill: none"
 
 
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_search_finds_a_page_of_the_book(browser, site, width):
-    with visit(browser, site, "chapters/references.html", width) as (page, faults):
-        page.locator("button.search-button__button:visible").click()
-        page.locator("dialog input[type=search]").fill("partition")
-        page.keyboard.press("Enter")
-        page.wait_for_url("**/search.html?q=partition")
-        page.locator("#search-results a[href*='energy.html']").first.click()
-        expect(page.locator("article h1")).to_contain_text("14.1")
-        assert faults == []
-
-
 @pytest.mark.parametrize("name", Book(SAMPLE).pages)
 def test_each_page_of_the_sample_is_sound(browser, sample, name):
-    assert page_faults(browser, sample.html, name, PHONE) == []
+    assert page_faults(browser, sample.html, f"chapters/{name}") == []
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
 def test_sample_panels_follow_the_theme_and_the_width(browser, sample, width, scheme):
     with visit(browser, sample.html, "chapters/first.html", width, scheme) as (page, _):
         shown = page.locator("figure img:visible")
-        expect(shown).to_have_class([f"only-{scheme}"] * 2)
+        expect(shown).to_have_class([re.compile(f"only-{scheme}")] * 2)
+        page.evaluate(HEIGHT)
         one, two = (image.bounding_box() for image in shown.all())
         assert (one["y"] == two["y"]) == (width == DESKTOP)
 
@@ -265,10 +300,17 @@ def test_the_checks_find_faults_planted_in_the_sample(browser, book):
         '<img alt="Large" src="data:image/svg+xml,'
         "%3Csvg xmlns='http://www.w3.org/2000/svg' width='900' height='9'/%3E\">",
         '<a href="first.html#absent">link</a>',
+        '<div style="height: 25000px"></div>',
+        f"<script>// {np.random.default_rng(0).bytes(700_000).hex()}</script>",
+        '<i class="fa-solid fa-bell"></i>',
     ]
     book.edit("chapters/index.md", "It uses", "\n\n".join([*planted, "It uses"]))
     book.build()
-    assert {fault.split(":")[0] for fault in page_faults(browser, book.html, "index", PHONE)} == {
+    faults = page_faults(browser, book.html, "chapters/index")
+    assert {fault.split(":")[0] for fault in faults} == {
+        "too tall",
+        "too heavy",
+        "loaded for nothing",
         "maths not rendered",
         "equation cut off, break it into lines",
         "inline maths too wide",

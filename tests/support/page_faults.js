@@ -6,6 +6,9 @@ async () => {
   document.head.insertAdjacentHTML("beforeend", "<style>* { animation: none !important; transition: none !important }</style>");
   all("article details").forEach((details) => (details.open = true));
   all("article .toggle-hidden > .admonition-title").forEach((title) => title.click());
+  const shown = all("article img").filter((image) => image.checkVisibility());
+  shown.forEach((image) => (image.loading = "eager")); // As if the reader had scrolled to each.
+  await Promise.allSettled(shown.map((image) => image.decode()));
   await document.fonts.ready;
   for (let frame = 0; frame < 600 && all(".demo:not([data-state=drawn])").length; frame++) await new Promise(requestAnimationFrame);
   for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
@@ -31,7 +34,9 @@ async () => {
   for (const image of all("article img")) {
     if (!image.alt.trim() || image.alt === image.getAttribute("src")) faults.push(`no alt text: ${image.src.slice(0, 120)}`);
     if (image.checkVisibility() && !image.naturalWidth) faults.push(`image missing: ${image.src.slice(0, 120)}`);
-    if (image.checkVisibility() && image.getBoundingClientRect().width < 0.75 * image.naturalWidth) faults.push(`figure shrunk, draw it smaller: ${image.alt}`);
+    const { width, height } = image.getBoundingClientRect();
+    if (image.closest(".panels") && Math.abs(width * image.naturalHeight - height * image.naturalWidth) > 0.02 * width * image.naturalHeight) faults.push(`figure stretched: ${image.alt}`);
+    if (image.checkVisibility() && width < 0.75 * image.naturalWidth) faults.push(`figure shrunk, draw it smaller: ${image.alt}`);
   }
   for (const table of all("article table")) {
     if (table.parentElement.scrollWidth > table.parentElement.clientWidth + 1) report("table cut off", table);

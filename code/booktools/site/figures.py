@@ -73,8 +73,8 @@ def themed(app: Sphinx, image: nodes.image, alt: str) -> list[nodes.image]:
         width, height = (f"{float(length) * 4 / 3:.1f}px" for length in points.groups())
         lazy = {"loading": "lazy", "width": width, "height": height}
     return [
-        nodes.image(uri=image["uri"], alt=alt, classes=["only-light"], **lazy),
-        nodes.image(uri=dark_uri, alt=alt, classes=["only-dark"], **lazy),
+        nodes.image(uri=image["uri"], alt=alt, classes=["only-light", "no-scaled-link"], **lazy),
+        nodes.image(uri=dark_uri, alt=alt, classes=["only-dark", "no-scaled-link"], **lazy),
     ]
 
 

@@ -40,7 +40,7 @@
     if (words.length) markWords(passage, words);
     passage.classList.add("found");
     if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") return;
-    passage.tabIndex = -1;
+    if (!passage.hasAttribute("tabindex")) passage.tabIndex = -1;
     passage.focus({ preventScroll: true });
     const target = passage.querySelector("mark") ?? passage;
     const go = () => target.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });

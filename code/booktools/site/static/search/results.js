@@ -33,9 +33,10 @@
     const lineStart = (hit) => all.findLast((bit) => bit.start < hit.start && bit.part?.includes("\n"))?.start ?? 0;
     const lead = (hit) => (passage.kind === "code" ? lineStart(hit) : Math.min(hit.start - BEFORE, offset - LENGTH));
     const worth = (some) => new Set(some.filter((bit) => bit.hit).map((bit) => bit.tex ?? stem(bit.part))).size;
-    const stretches = [...all.filter((bit) => bit.hit).map((hit) => from(lead(hit))), from(0)];
-    const best = stretches.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+    const stretches = all.filter((bit) => bit.hit).map((hit) => from(lead(hit)));
+    const best = stretches.reduce((a, b) => (worth(b) > worth(a) ? b : a), from(0));
     if (passage.kind === "code") return element("pre", ...show(best));
+    while (best[0] !== all[0] && /^[\s\p{P}]*$/u.test(best[0].part ?? "formula")) best.shift();
     return element("p", best[0] === all[0] ? "" : "… ", ...show(best), best.at(-1) === all.at(-1) ? "" : " …");
   };
 
