@@ -88,10 +88,9 @@ class Map(SphinxDirective):
         for title, group in self.config.api_headings:
             line = nodes.paragraph("", "", nodes.strong(text=f"{title}:"))
             for count, name in enumerate(name for name in group if "." not in name):
-                link = pending_xref("", nodes.inline(text=name), reftarget=f"api-{name}")
-                link.attributes.update(
-                    refdomain="std", reftype="ref", refexplicit=True, refwarn=True
-                )
+                # In a book without the reference, such a link is plain text.
+                target = {"reftype": "mod", "reftarget": f"{self.config.api_package}.{name}"}
+                link = pending_xref("", nodes.inline(text=name), refdomain="py", **target)
                 line += [nodes.Text(", " if count else " "), link]
             items.append(nodes.list_item("", line))
         return [nodes.bullet_list("", *items)]
