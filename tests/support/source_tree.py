@@ -32,11 +32,16 @@ def public_definitions():
 
 
 @cache
-def imports(module):
-    """The modules that `module` imports, anywhere in it: the package's own and others."""
-    found = set()
+def imports(module, for_types=True):
+    """The modules that `module` imports, anywhere in it: the package's own and others.
+
+    for_types: whether to count those under `if TYPE_CHECKING`, which never run.
+    """
+    found, parts = set(), TREES[module].body
+    if not for_types:
+        parts = [p for p in parts if not ast.unparse(p).startswith("if TYPE_CHECKING")]
     folder = FILES[module].relative_to(CODE).parts
-    for node in ast.walk(TREES[module]):
+    for node in ast.walk(ast.Module(parts, [])):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
