@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import Array
 from ._core.inputs import as_rows
-from ._core.types import Array
 
 MIN_TIMES = 50  # chains shorter than this many autocorrelation times underestimate τ
 SUSPECT, CERTAIN = 3.1, 4.5  # standard deviations; chance passes them once in 1,000 and in 300,000
@@ -79,6 +79,11 @@ def estimate_mean(series: ArrayLike, axis: int | None = None) -> Estimate:
         )
     variance = f.var() / n * (1 + UNSEEN * skewness**2 / n)
     return Estimate(float(f.mean()), float(np.sqrt(variance)), tau)
+
+
+def effective_size(w: Array) -> float:
+    """(Σw)² / Σw²: what independent samples with the weights w, (n,), are worth, from 1 to n."""
+    return float(w.sum() ** 2 / (w @ w))
 
 
 def _standardised(f: Array) -> Array:

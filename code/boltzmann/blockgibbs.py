@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import Array, Seed, as_count, check_room
 from ._core.inputs import as_rows
-from ._core.limits import as_count, check_room
-from ._core.types import Array, Seed
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_MATRIX_UNITS, check_size, states
 from .model import Sampled

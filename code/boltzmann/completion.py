@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_floats
+from ._core import Array, Seed, Values, as_floats
+from ._core.bases import Restricted
 from ._core.inputs import as_rows, check_width
-from ._core.types import Array, Seed, Values
 from .blockgibbs import check_path
 from .logistic import bernoulli
 from .rbm import RBM, GaussianRBM
@@ -52,10 +52,10 @@ def fill_in_real(
 
 
 def _as_evidence(
-    model: RBM | GaussianRBM, x: ArrayLike, known: ArrayLike, sweeps: int, values: Values = "binary"
+    model: Restricted, x: ArrayLike, known: ArrayLike, sweeps: int, values: Values = "binary"
 ) -> tuple[Array, Array]:
     """x with its missing units set to 0, and the mask as booleans."""
-    if not isinstance(model, GaussianRBM if values == "real" else RBM):
+    if not hasattr(model, "mean_x_given_h" if values == "real" else "p_x_given_h"):
         raise ValueError(
             "fill_in is for a binary RBM, and fill_in_real for a GaussianRBM; "
             f"this machine is a {type(model).__name__}"

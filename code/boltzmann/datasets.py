@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ._core.limits import as_count
-from ._core.types import Array, Seed
+from ._core import Array, Seed, as_count
 from .enumeration import check_size, states
 
 _HERE = Path(__file__).resolve().parent

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_floats
+from ._core import Array, as_floats
 from ._core.inputs import as_probabilities
-from ._core.types import Array
 
 
 def as_energies(energy: ArrayLike) -> Array:

@@ -9,10 +9,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import Array, as_count
 from ._core.blocks import ROWS
 from ._core.inputs import as_rows, as_table
-from ._core.limits import as_count
-from ._core.types import Array
 
 MAX_SUM_UNITS = 25  # for a sum taken block by block, which costs time but little memory
 MAX_TABLE_UNITS = 20  # for a table with a row for each state: 168 MB

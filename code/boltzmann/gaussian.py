@@ -6,13 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import meanfield
-from ._core.arguments import Rng
+from ._core import Array, Rng, Statistics, as_floats, as_parameter
 from ._core.bases import Hidden, Restricted, Visible
-from ._core.conversion import as_floats, as_parameter
-from ._core.inputs import as_pairs, as_rows, as_table
-from ._core.types import Array, Statistics
-from ._core.weights import row_weights
+from ._core.inputs import as_pairs, as_rows, as_table, row_weights
 from .logistic import bernoulli, sigmoid, softplus
 from .model import Layer
 
@@ -109,18 +105,15 @@ class GaussianRBM(Restricted):
         )
         return Layer(self.N, self.hidden_free_energy, self.hidden_statistics, instead=instead)
 
-    def rough_log_likelihood(self, x: Array) -> float | None:
-        """The mean log p(x) with a mean-field bound for log Z; None if the exact sum is quick."""
-        if meanfield.is_quick(self, self.M + self.N):
-            return None
-        m = meanfield.settled(self.p_h_given_x, self.mean_x_given_h, x)
-        log_z = np.log(np.sqrt(2 * np.pi) * self.sigma).sum() - self.free_energy(m).min()
-        return -self.free_energy(x).mean() - log_z
-
     def independent_log_likelihood(self, x: Array) -> float:
         """The mean log-likelihood of x, (n, M), under independent normal units."""
         variance = np.maximum(x.var(axis=0), np.minimum(self.sigma, self.floor) ** 2)
         return -float((np.log(2 * np.pi * variance) + x.var(axis=0) / variance).sum()) / 2
+
+    _means = mean_x_given_h
+
+    def _log_volume(self, m: Array) -> float:
+        return np.log(np.sqrt(2 * np.pi) * self.sigma).sum()
 
     def _visible(self, x: ArrayLike) -> Array:
         return as_rows(x, self.M, values="real")

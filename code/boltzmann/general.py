@@ -6,14 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import meanfield
+from ._core import Array, Seed, Statistics, as_count, as_floats, as_parameter, check_room, meanfield
 from ._core.bases import Binary, Visible
 from ._core.blocks import block_rows, row_blocks
-from ._core.conversion import as_floats, as_parameter
-from ._core.inputs import as_rows, as_table
-from ._core.limits import as_count, check_room
-from ._core.types import Array, Seed, Statistics
-from ._core.weights import row_weights
+from ._core.inputs import as_rows, as_table, row_weights
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_size, states
 from .logistic import bernoulli, log_sum_exp, sigmoid

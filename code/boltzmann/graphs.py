@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from ._core.types import Array
+from ._core import Array
 from .bayesnet import BayesNet
 from .bayesnet.layout import layout
 from .palette import GRID, INK, MUTED, PAPER

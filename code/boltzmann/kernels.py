@@ -10,8 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.arguments import checked
-from ._core.types import Array
+from ._core import Array, checked
 from .distributions import as_energies
 from .enumeration import MAX_MATRIX_UNITS, check_size
 from .logistic import sigmoid

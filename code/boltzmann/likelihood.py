@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import Array, as_finite
 from ._core.blocks import ROWS, in_blocks, product_rows
-from ._core.conversion import as_finite
-from ._core.types import Array
 from .distributions import boltzmann_distribution
 from .enumeration import MAX_TABLE_UNITS, check_sum_size, state_blocks
 from .logistic import log_sum_exp

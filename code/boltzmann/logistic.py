@@ -5,7 +5,7 @@ They take arrays of floats, and all but `log_sum_exp` keep their shape.
 
 import numpy as np
 
-from ._core.types import Array
+from ._core import Array
 
 
 def sigmoid(z: Array | float) -> Array:

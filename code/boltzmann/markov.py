@@ -10,10 +10,8 @@ from bisect import bisect_right
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_finite, as_floats
+from ._core import Array, Seed, as_count, as_finite, as_floats, check_room
 from ._core.inputs import TOLERANCE, as_probabilities, as_rows
-from ._core.limits import as_count, check_room
-from ._core.types import Array, Seed
 
 
 def as_kernel(T: ArrayLike, name: str = "T") -> Array:

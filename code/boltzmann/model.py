@@ -9,8 +9,8 @@ from typing import NamedTuple, Protocol, Self
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from ._core import Array, Statistics
 from ._core.storage import Saved
-from ._core.types import Array, Statistics
 
 __all__ = ["Directed", "Enumerable", "Judged", "Layer", "Model", "Sampled", "Saved", "Trainable"]
 

@@ -12,10 +12,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from ._core.arguments import Checked
-from ._core.conversion import as_floats
-from ._core.limits import as_count
-from ._core.types import Array, Statistics
+from ._core import Array, Checked, Statistics, as_count, as_floats
 from .likelihood import state_probabilities
 from .model import Enumerable, Trainable
 

@@ -17,9 +17,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
-from ._core.conversion import as_finite, as_floats
+from ._core import as_count, as_finite, as_floats
 from ._core.inputs import as_table
-from ._core.limits import as_count
 from .display import on_site
 from .palette import BLUE, COLOURS, GRID, INK, MUTED, PAPER, RED
 

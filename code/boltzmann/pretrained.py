@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from ._core import Array
 from ._core.storage import load_arrays
-from ._core.types import Array
 from .datasets import DATA
 from .dbn import DBN
 from .rbm import RBM

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._core import Array
 from ._core.blocks import block_rows, in_blocks
 from ._core.inputs import as_rows
 from ._core.softplus_sums import softplus_sums
-from ._core.types import Array
 from .logistic import softplus
 from .rbm import RBM
 

@@ -12,15 +12,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import free_energies, meanfield
-from ._core.arguments import Rng
+from ._core import Array, Rng, Seed, Statistics, as_count, as_finite, check_room
 from ._core.bases import Binary, Hidden, Restricted, Visible, Weights
-from ._core.blocks import column_sums
-from ._core.conversion import as_finite
-from ._core.inputs import as_pairs, as_rows, as_table
-from ._core.limits import as_count, check_room
-from ._core.types import Array, Seed, Statistics
-from ._core.weights import row_weights, scale_rows
+from ._core.blocks import column_sums, scale_rows
+from ._core.inputs import as_pairs, as_rows, as_table, row_weights
+from ._core.meanfield import unit_entropy
+from ._core.softplus_sums import HALF, by_halves
 from .gaussian import GaussianRBM
 from .logistic import bernoulli, sigmoid, softplus
 from .model import Layer
@@ -133,21 +130,14 @@ class RBM(Restricted, Binary):
         )
         if self.M <= self.N:
             layer = Layer(self.M, self.free_energy, self.statistics, instead=instead)
-            shortcut = partial(free_energies.by_halves, self.W, self.a, self.b)
+            shortcut = partial(by_halves, self.W, self.a, self.b)
         else:
             layer = Layer(self.N, self.hidden_free_energy, self.hidden_statistics, instead=instead)
-            shortcut = partial(free_energies.by_halves, self.W.mT, self.b, self.a)
-        pays = layer.units >= free_energies.HALF and type(self) is RBM  # a subclass has its own F
+            shortcut = partial(by_halves, self.W.mT, self.b, self.a)
+        pays = layer.units >= HALF and type(self) is RBM  # a subclass has its own F
         return layer._replace(shortcut=shortcut) if pays else layer
 
-    def rough_log_likelihood(self, x: Array) -> Array | None:
-        """The mean log p(x) with a mean-field bound for log Z; None if the exact sum is quick."""
-        if meanfield.is_quick(self, self.M + self.N):
-            return None
-        if self.W.ndim > 2:
-            return np.array([machine.rough_log_likelihood(x) for machine in self.unstack()])
-        m = meanfield.settled(self.p_h_given_x, self.p_x_given_h, x)
-        return -self.free_energy(x).mean() - max(meanfield.unit_entropy(m) - self.free_energy(m))
+    _means, _log_volume = p_x_given_h, staticmethod(unit_entropy)
 
     def _visible(self, x: ArrayLike) -> Array:
         return self._rows(as_rows(x, self.M))

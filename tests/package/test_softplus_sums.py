@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from boltzmann import likelihood
-from boltzmann._core import free_energies
 from boltzmann._core.softplus_sums import softplus_sums
 from boltzmann.enumeration import states
 from boltzmann.likelihood import log_partition
@@ -60,7 +59,7 @@ def test_a_sum_of_several_blocks_against_a_machine_of_separate_pairs():
 def test_the_model_averages_of_a_stack_whether_or_not_f_is_kept(kept, monkeypatch):
     if not kept:
         monkeypatch.setattr(likelihood, "MAX_TABLE_UNITS", 4)
-        monkeypatch.setattr(free_energies, "HALF", 5)
+        monkeypatch.setattr("boltzmann._core.softplus_sums.HALF", 5)
     machines, x = [RBM.random(13, 12, seed, 1) for seed in range(2)], states(13)
     found = model_statistics(RBM.stack(machines))
     for i, model in enumerate(machines):

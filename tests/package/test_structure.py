@@ -14,9 +14,9 @@ from source_tree import CODE, FILES, TREES, imports, public_definitions
 # Each module by name. Only the showing layer, which nothing else may import, takes whole folders.
 LAYERS = {
     "core": """
-        _core _core.arguments _core.bases _core.blocks _core.conversion _core.free_energies
+        _core _core.arguments _core.bases _core.blocks _core.conversion
         _core.inputs _core.limits _core.meanfield _core.softplus_sums _core.storage _core.types
-        _core.weights model logistic enumeration distributions markov kernels autocorrelation
+        model logistic enumeration distributions markov kernels autocorrelation
         datasets palette""",
     "models": """
         rbm gaussian general blockgibbs completion pretrained

@@ -1,15 +1,15 @@
 """What several of the book's models have in common, and the checks that their annotations name."""
 
-from abc import abstractmethod
 from typing import Annotated, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..enumeration import states
 from .arguments import Checked
 from .conversion import as_parameter
 from .inputs import as_rows, as_table
-from .meanfield import unit_entropy
+from .meanfield import SWEEPS, is_quick, starts, unit_entropy
 from .storage import Saved
 from .types import Array
 
@@ -21,10 +21,7 @@ Weights = Annotated[Any, lambda p, model, x: model._weights(x, p)]  # (n,), or N
 class Binary(Checked):
     """A model whose visible units are 0 or 1."""
 
-    @property
-    @abstractmethod
-    def M(self) -> int:
-        """The number of visible units."""
+    M: Any  # the number of visible units
 
     def as_data(self, x: ArrayLike, training: bool) -> Array:
         """Check data, (n, M). Training takes grey values too, as probabilities."""
@@ -45,7 +42,10 @@ class Binary(Checked):
 
 
 class Restricted(Saved, Checked):
-    """A machine of two layers, which keeps read-only copies of its W, a and b."""
+    """A machine of two layers, which keeps read-only copies of its W, a and b.
+
+    For mean field it gives the visible `_means` given h, and the `_log_volume` of states near them.
+    """
 
     W: Array
     a: Array
@@ -69,6 +69,18 @@ class Restricted(Saved, Checked):
     def N(self) -> int:
         """The number of hidden units."""
         return self.W.shape[-1]
+
+    def rough_log_likelihood(self: Any, x: Array) -> Array | None:
+        """The mean log p(x) with a mean-field bound for log Z; None if the exact sum is quick."""
+        if is_quick(self, self.M + self.N):
+            return None
+        if self.W.ndim > 2:
+            return np.array([machine.rough_log_likelihood(x) for machine in self.unstack()])
+        rows, noise, h = starts(x, self.N)
+        m = np.r_[rows, self._means(h), noise]
+        for _ in range(SWEEPS):
+            m = self._means(self.p_h_given_x(m))
+        return -self.free_energy(x).mean() - (self._log_volume(m) - self.free_energy(m)).max()
 
     def _hidden(self, h: ArrayLike) -> Array:
         return as_rows(h, self.N, "h")

@@ -45,6 +45,11 @@ def column_sums(x: NDArray) -> NDArray:
     return x.sum(axis=0, dtype=np.uint32 if x.dtype == bool else float).astype(float)
 
 
+def scale_rows(h: NDArray, p: NDArray) -> NDArray:
+    """Each row of h, (n, N), times its weight in p, (n,). A stack has p of shape (S, 1, n)."""
+    return (h.mT * p).mT
+
+
 def some_rows(data: NDArray, count: int) -> NDArray:
     """A float64 copy of at most `count` rows, scattered over the data and the same every time."""
     return data[np.random.default_rng(0).permutation(len(data))[:count]].astype(float)

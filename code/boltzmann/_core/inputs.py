@@ -105,3 +105,11 @@ def as_probabilities(p: ArrayLike, name: str = "p", states: int | None = None) -
         where = name if p.ndim == 1 else f"row {worst} of {name}"
         raise ValueError(f"{where} must sum to one, but sums to {sums.flat[worst]:.8g}")
     return p / sums
+
+
+def row_weights(p: ArrayLike | None, n: int) -> Array:
+    """The weights of n rows in a sum: those given, which need not add up to one, or 1/n each."""
+    p = np.full(n, 1 / n) if p is None else as_finite(p, "p")
+    if p.shape[-1:] != (n,):
+        raise ValueError(f"p must give a weight to each of {n} rows, but has shape {p.shape}")
+    return p

@@ -8,11 +8,11 @@ MAX_NUMBERS = 10**8  # in one array that a call makes on request: 800 MB
 MAX_ENTRIES = 2**24  # in the tables of an exact sum, which takes several copies: 134 MB each
 
 
-def check_room(shape: Sequence[int], what: str, fix: str) -> None:
+def check_room(shape: Sequence[int], what: str, fix: str, limit: int = MAX_NUMBERS) -> None:
     """Refuse an array of this shape if it is too large, before its memory is taken."""
-    if math.prod(shape) > MAX_NUMBERS:
+    if math.prod(shape) > limit:
         size = " × ".join(f"{length:,}" for length in shape)
-        raise ValueError(f"{what} would take {size} numbers, over {MAX_NUMBERS:,}: {fix}")
+        raise ValueError(f"{what} would take {size} numbers, over {limit:,}: {fix}")
 
 
 def as_number(value: float, name: str, below: float = math.inf) -> float:

@@ -5,7 +5,6 @@ tight for weak couplings, and for a machine that has sunk into one mode. Between
 low, so report `ais`, never this.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,12 +33,3 @@ def starts(x: Array, N: int) -> tuple[Array, Array, Array]:
     rng, shares = np.random.default_rng(0), np.linspace(0, 1, STARTS)[:, None]
     h, noise = (1.0 * (rng.random((STARTS, n)) < shares) for n in (N, x.shape[1]))
     return x[:STARTS], noise, h
-
-
-def settled(up: Callable[[Array], Array], down: Callable[[Array], Array], x: Array) -> Array:
-    """Where the visible means of a restricted machine settle, from each of the `starts`."""
-    x, noise, h = starts(x, up(x[:1]).shape[1])
-    x = np.r_[x, down(h), noise]
-    for _ in range(SWEEPS):
-        x = down(up(x))
-    return x

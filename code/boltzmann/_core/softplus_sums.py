@@ -11,10 +11,12 @@ gives a dot product of two short vectors, one from each row, so for all pairs of
 matrix product. Every term is positive, so nothing cancels and no digits are lost.
 """
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
+from ..enumeration import state_blocks, states
 from ..logistic import softplus
 from .types import Array
 
@@ -22,6 +24,7 @@ GROUP = 3  # factors multiplied out at a time, into 2³ terms
 TILE = 200  # rows of A, and of B, to work on at a time: few enough to stay in the cache
 TERMS = 2**13  # terms to work on at a time in the plain sum, likewise
 FEW = 1000  # pairs; for fewer, the plain sum is quicker
+HALF = 10  # `by_halves` pairs up at most 2¹⁰ states of the first units with 2¹⁰ of the last
 
 # exp(709) overflows. The logarithm of a product of factors stays below BUDGET + TAME, and a
 # column whose factor alone could pass exp(TAME) is summed plainly.
@@ -55,6 +58,18 @@ def plain_sums(A: Array, B: Array) -> Array:
     for s, t in product(_slices(len(A), max(1, pairs // (len(B) or 1))), _slices(len(B), pairs)):
         total[s, t] = softplus(A[s, None] + B[t]).sum(axis=-1)
     return total
+
+
+def by_halves(W: Array, a: Array, b: Array) -> Iterator[Array]:
+    """An RBM's F(x) for every x, in blocks: b + xW is a sum of one part from each half of x."""
+    if W.ndim > 2:
+        yield from map(np.stack, zip(*map(by_halves, W, a[:, 0], b[:, 0]), strict=True))
+        return
+    cut = len(W) - min(len(W) // 2, HALF)
+    last = states(len(W) - cut)
+    for first in state_blocks(cut, 2**HALF):
+        sums = softplus_sums(b + first @ W[:cut], last @ W[cut:])
+        yield (-(first @ a[:cut])[:, None] - last @ a[cut:] - sums).ravel()
 
 
 def _terms(A: Array) -> Array:

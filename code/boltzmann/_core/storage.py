@@ -92,34 +92,34 @@ def load_arrays(path: File, kind: str) -> dict[str, Array]:
     return arrays
 
 
-def shortened(arrays: dict[str, Array]) -> dict[str, Array]:
-    """The same arrays, each in float32 if that loses nothing."""
-    with np.errstate(over="ignore"):
-        short = {name: v.astype(np.float32) for name, v in arrays.items() if v.dtype == float}
-    return arrays | {name: v for name, v in short.items() if np.array_equal(v, arrays[name])}
-
-
 class Saved:
     """A base that gives `save` and `load` to a dataclass whose fields are arrays or numbers."""
 
-    def save(self: Any, path: File) -> None:
+    def save(self, path: File) -> None:
         """Write the model to an `.npz` file. An interrupted save leaves the old file whole."""
-        arrays = {field.name: np.asarray(getattr(self, field.name)) for field in fields(self)}
-        save_arrays(path, type(self).__name__, shortened(arrays))
+        arrays = {name: _shortened(np.asarray(v)) for name, v in self._arrays().items()}
+        save_arrays(path, type(self).__name__, arrays)
 
     @classmethod
     def load(cls, path: File) -> Self:
         """Read a model that `save` wrote."""
         arrays = load_arrays(path, cls.__name__)
         arrays |= {name: v.astype(float) for name, v in arrays.items() if v.dtype == np.float32}
-        with whole(path):
-            return cls(**{name: v if v.ndim else v.item() for name, v in arrays.items()})
+        try:
+            return cls._made_of(**{name: v if v.ndim else v.item() for name, v in arrays.items()})
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"{path} is damaged: {error}") from error
+
+    def _arrays(self: Any) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def _made_of(cls, **arrays: Any) -> Self:
+        return cls(**arrays)
 
 
-@contextmanager
-def whole(path: File) -> Iterator[None]:
-    """Blame the file at `path` if its arrays do not make up a model."""
-    try:
-        yield
-    except (KeyError, TypeError, ValueError) as error:
-        raise ValueError(f"{path} is damaged: {error}") from error
+def _shortened(v: Array) -> Array:
+    """The array in float32, if it is of float64 and that loses nothing."""
+    with np.errstate(over="ignore"):
+        short = v.astype(np.float32) if v.dtype == float else v
+    return short if np.array_equal(short, v) else v

@@ -10,10 +10,9 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from .. import logistic
+from .._core import Array, Seed, as_count, check_room
 from .._core.inputs import as_table
-from .._core.limits import as_count, check_room
-from .._core.types import Array, Seed
-from .._core.weights import effective_size
+from ..autocorrelation import effective_size
 from ..fast.devices import Device, as_array, as_device, as_tensor
 from ..fast.draws import Draw, bernoulli_source
 from ..fast.tensors import Tensors

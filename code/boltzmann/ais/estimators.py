@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from .._core.types import Seed
+from .._core import Seed
 from ..fast.devices import Device
 from ..rbm import RBM
 from .annealing import Annealer, Estimate

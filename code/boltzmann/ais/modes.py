@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._core.types import Array
+from .._core import Array
 from ..fast.devices import as_tensor
 from ..fast.tensors import Tensors
 from ..logistic import bernoulli, log_sum_exp, sigmoid, softplus

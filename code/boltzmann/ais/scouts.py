@@ -10,7 +10,7 @@ import warnings
 import numpy as np
 import torch
 
-from .._core.types import Array
+from .._core import Array
 from ..autocorrelation import UNSEEN
 from ..enumeration import MAX_SUM_UNITS
 from ..fast.devices import as_tensor

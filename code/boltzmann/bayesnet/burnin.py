@@ -5,8 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from .._core.limits import as_count
-from .._core.types import Array
+from .._core import Array, as_count
 from .network import Samples
 
 SHORTEST = 64  # sweeps in each half of the shortest burn-in

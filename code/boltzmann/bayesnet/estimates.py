@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._core.limits import as_count
-from .._core.types import Array
+from .._core import Array, as_count
 from ..autocorrelation import UNSEEN
 
 

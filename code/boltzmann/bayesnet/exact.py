@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._core.types import Array
+from .._core import Array
 from ..distributions import boltzmann_distribution
 from .factors import Factor, TooLarge, eliminate, multiply, observed_factors
 from .network import BayesNet, Evidence

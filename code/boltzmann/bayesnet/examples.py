@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.conversion import as_finite
-from .._core.types import Array
+from .._core import Array, as_finite
 from .network import BayesNet
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._core.limits import MAX_ENTRIES
-from .._core.types import Array
+from .._core import MAX_ENTRIES, Array
 from .network import BayesNet, Evidence
 
 

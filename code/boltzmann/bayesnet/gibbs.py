@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.types import Array, Seed
+from .._core import Array, Seed
 from ..autocorrelation import CERTAIN
 from ..distributions import boltzmann_distribution
 from .burnin import burn_in

@@ -13,9 +13,8 @@ def layout(net: BayesNet) -> dict[str, tuple[float, float]]:
     depth: dict[str, int] = {}
     for name in net.names:
         depth[name] = 1 + max((depth[parent] for parent in net.parents[name]), default=-1)
-    roots = {name for name in net.names if not net.parents[name]}
-    children = {name: [v for v in net.names if name in net.parents[v]] for name in roots}
-    depth |= {name: min((depth[v] for v in children[name]), default=1) - 1 for name in roots}
+    children = {name: net.children(name) for name in net.names if not net.parents[name]}  # of roots
+    depth |= {name: min((depth[v] for v in children[name]), default=1) - 1 for name in children}
     places: dict[str, tuple[float, float]] = {}
 
     def near(name: str) -> float:

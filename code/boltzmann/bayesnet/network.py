@@ -8,11 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arguments import Checked, Rng
-from .._core.conversion import as_integers, as_parameter
+from .._core import Array, Checked, Rng, as_count, as_integers, as_parameter, check_room
 from .._core.inputs import as_probabilities
-from .._core.limits import as_count, check_room
-from .._core.types import Array
 
 Evidence = Mapping[str, int]  # the state of each observed node
 Samples = dict[str, Array]  # the state of each node in each sample: arrays of shape (n,)

@@ -9,8 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._core.limits import MAX_ENTRIES
-from .._core.types import Array
+from .._core import MAX_ENTRIES, Array
 from .exact import nothing_fits
 from .factors import Factor, TooLarge, check_entries, eliminate, observed_factors
 from .network import BayesNet, Evidence, Samples

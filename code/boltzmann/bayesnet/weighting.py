@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._core.limits import MAX_NUMBERS
-from .._core.types import Array, Seed
-from .._core.weights import effective_size
+from .._core import MAX_NUMBERS, Array, Seed
+from ..autocorrelation import effective_size
 from .estimates import Posterior, as_prefix, standard_error
 from .exact import nothing_fits, relevant_part
 from .factors import TooLarge, eliminate, observed_factors

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, Statistics
 from .._core.bases import Binary
 from .._core.blocks import binary_rows
 from .._core.inputs import as_rows, has_grey
-from .._core.types import Array, Seed, Statistics
 from ..model import Layer
 from .net import SigmoidBeliefNet
 from .sums import hidden_states
@@ -64,9 +64,7 @@ class HelmholtzMachine(TwoWay):
         sleep = self.q.delta_rule(dream[::-1])  # q has the layers upside down
         return together(wake, sleep)
 
-    def gradient(self, x: Array, rng: np.random.Generator) -> Statistics:
-        """What `train` climbs: `wake_and_sleep`, though it is the gradient of no one function."""
-        return self.wake_and_sleep(x, rng)
+    gradient = wake_and_sleep  # what `train` follows, though no one function has this gradient
 
     def guess(self, x: ArrayLike) -> Array:
         """q(h | x) for one x, (M,), in the order of `hidden_states`: shape (2^N,)."""

@@ -8,13 +8,10 @@ from typing import Annotated, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, Statistics, as_count, as_parameter, check_room
 from .._core.bases import Binary, Weights
-from .._core.blocks import in_blocks, product_rows
-from .._core.conversion import as_parameter
-from .._core.inputs import as_table
-from .._core.limits import as_count, check_room
-from .._core.types import Array, Seed, Statistics
-from .._core.weights import row_weights, scale_rows
+from .._core.blocks import in_blocks, product_rows, scale_rows
+from .._core.inputs import as_table, row_weights
 from ..logistic import bernoulli, sigmoid, softplus
 from ..model import Layer
 from ..rbm import RBM

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import MAX_ENTRIES, Array, check_room
 from .._core.blocks import in_blocks, product_rows, row_blocks
 from .._core.inputs import as_rows, as_table
-from .._core.limits import MAX_ENTRIES
-from .._core.types import Array
 from ..distributions import boltzmann_distribution
 from ..enumeration import MAX_MATRIX_UNITS, check_size, states
 from ..logistic import log_sum_exp, softplus
@@ -89,14 +88,8 @@ def _joint_prior(net: SigmoidBeliefNet, h: list[Array]) -> Array:
 def _bayes(net: SigmoidBeliefNet, x: ArrayLike, prior: Array, z: Array) -> Array:
     """Bayes' rule, for hidden states with these log priors, which give x the inputs z."""
     x = as_rows(x, net.M, values="binary")
-    check_table(x.size // net.M, len(prior))
+    check_room((x.size // net.M, len(prior)), "the posterior", "pass fewer rows", MAX_ENTRIES)
     return boltzmann_distribution(-prior - log_table(x, z))
-
-
-def check_table(rows: int, states: int) -> None:
-    """Refuse a table of rows against states that would not fit in memory."""
-    if rows * states > MAX_ENTRIES:
-        raise ValueError(f"{rows:,} rows by {states:,} states is too large: pass fewer rows")
 
 
 def log_table(s: Array, z: Array) -> Array:

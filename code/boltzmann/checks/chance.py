@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.types import Array
+from .._core import Array
 from .compare import Mistakes, Wrong, numbers, require
 
 FALSE_ALARM = 1e-8

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.types import Array
+from .._core import Array
 
 # The likely cause of an error, as a sentence, and the answer that it would lead to.
 Mistakes = Mapping[str, Any]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.types import Array
+from .._core import Array
 from .chance import surprise
 from .compare import Wrong, numbers
 

@@ -8,13 +8,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, Statistics, as_count, check_room
 from .._core.bases import Visible
 from .._core.blocks import in_blocks
 from .._core.inputs import as_labels, as_rows, as_table
-from .._core.limits import as_count, check_room
 from .._core.softplus_sums import softplus_sums
-from .._core.storage import File, load_arrays, save_arrays, shortened, whole
-from .._core.types import Array, Seed, Statistics
+from .._core.storage import Saved
 from ..beliefnet import SigmoidBeliefNet
 from ..beliefnet.helmholtz import TwoWay
 from ..beliefnet.sums import marginal
@@ -29,7 +28,7 @@ Code = Annotated[Any, lambda v, net: net._with_labels(v)]  # (n, units of v)
 
 
 @dataclass(frozen=True, eq=False)
-class DBN(TwoWay):
+class DBN(TwoWay, Saved):
     """The RBM `top` generates a code v and a label y, and the belief net p turns v into x.
 
     p: the downward weights. Its top layer is v, whose prior comes from `top`, not from p's biases.
@@ -169,25 +168,20 @@ class DBN(TwoWay):
         """The mean variational bound, which is what `train` raises."""
         return sums.bound(self, x).mean()
 
-    def save(self, path: File) -> None:
-        """Write the net to an `.npz` file. An interrupted save leaves the old file whole."""
+    def _arrays(self) -> dict[str, Array]:
         arrays = {name: getattr(self.top, name) for name in "Wab"}
         for name, net in (("p", self.p), ("q", self.q)):
             arrays |= {f"{name}W{l}": W for l, W in enumerate(net.W)}
             arrays |= {f"{name}b{l}": b for l, b in enumerate(net.b)}
-        save_arrays(path, "DBN", shortened(arrays))
+        return arrays
 
     @classmethod
-    def load(cls, path: File) -> Self:
-        """Read a net that `save` wrote."""
-        arrays = load_arrays(path, "DBN")
-
+    def _made_of(cls, **arrays: Any) -> Self:
         def series(prefix: str) -> list[Array]:
             return [v for name, v in arrays.items() if name.startswith(prefix)]
 
-        with whole(path):
-            p, q = (SigmoidBeliefNet(series(f"{name}W"), series(f"{name}b")) for name in "pq")
-            return cls(p, q, RBM(*(arrays[name] for name in "Wab")))
+        p, q = (SigmoidBeliefNet(series(f"{name}W"), series(f"{name}b")) for name in "pq")
+        return cls(p, q, RBM(*(arrays[name] for name in "Wab")))
 
     def _with_labels(self, argument: Any) -> Any:
         """The argument of a call that makes sense only for a net with labels."""

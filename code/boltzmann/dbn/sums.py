@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import MAX_ENTRIES, Array, check_room
 from .._core.inputs import as_rows, as_table
-from .._core.types import Array
-from ..beliefnet.sums import check_table, log_table
+from ..beliefnet.sums import log_table
 from ..enumeration import MAX_MATRIX_UNITS, check_size, states
 from ..logistic import log_sum_exp
 
@@ -53,6 +53,6 @@ def code_distribution(net: DBN, data: ArrayLike) -> Array:
 def _steps(net: DBN, x: Array) -> list[tuple[Array, Array, Array]]:
     """From the bottom up, the states of two layers and log q(above | below), (below, above)."""
     v = codes(net)
-    check_table(len(x), 2 ** net.p.sizes[1])
+    check_room((len(x), 2 ** net.p.sizes[1]), "the posterior", "pass fewer rows", MAX_ENTRIES)
     pairs = zip(pairwise([x, *map(states, net.p.sizes[1:-1]), v]), net.upward, strict=True)
     return [(below, above, log_table(above, b + below @ W).T) for (below, above), (W, b) in pairs]

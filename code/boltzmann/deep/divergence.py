@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .._core import Array
 from .._core.blocks import binary_rows, judged_rows
-from .._core.types import Array
 from ..beliefnet.helmholtz import pass_up
 from ..dbn import DBN
 from ..learning.divergence import check_fall, score
@@ -35,8 +35,8 @@ def _deep_score(net: DBN, x: Array, y: Array) -> float:
     s, below = pass_up(net, x)
     if not net.classes:
         return below + score(net.top, s[-1])
-    W, a, b, V = net.top.W, net.top.a, net.top.b, net.p.sizes[-1]
+    W, U, a, b, _ = net.top_parts
     for label in np.flatnonzero(y.any(axis=0)):
-        held, v = RBM(W[:V], a[:V], b + W[V + label]), s[-1][y[:, label] == 1]
+        held, v = RBM(W, a, b + U[label]), s[-1][y[:, label] == 1]
         below += len(v) / len(x) * score(held, v)
     return below

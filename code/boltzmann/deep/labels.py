@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn.functional import pad
 
+from .._core import Array
 from .._core.inputs import as_labels
-from .._core.types import Array
 from ..fast.binary_rows import BinaryRows
 from ..fast.draws import Draw
 from ..fast.tensors import Tensors

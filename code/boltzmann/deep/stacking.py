@@ -11,10 +11,9 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, as_count, check_room
 from .._core.inputs import as_labels, as_table
-from .._core.limits import as_count, check_room
 from .._core.storage import File, as_path, temporary_path
-from .._core.types import Array, Seed
 from ..dbn import DBN
 from ..fast import fit
 from ..fast.checkpoints import left_to_chance, offer_checkpoint

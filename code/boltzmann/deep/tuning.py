@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, as_number
 from .._core.blocks import some_rows
 from .._core.inputs import as_table
-from .._core.limits import as_number
 from .._core.storage import File
-from .._core.types import Array, Seed
 from ..dbn import DBN
 from ..fast.devices import Device, as_tensor
 from ..fast.draws import Draw

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .._core.types import Array
+from .._core import Array
 from ..beliefnet import SigmoidBeliefNet
 from ..dbn import DBN
 from ..fast.binary_rows import BinaryRows

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .. import datasets
-from .._core.types import Array, Statistics
+from .._core import Array, Statistics
 from ..enumeration import state_index, states
 from ..learning import train
 from ..likelihood import log_likelihood, visible_distribution

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import Array
 from .._core.inputs import as_table
-from .._core.types import Array
 from ..blockgibbs import transition_matrix
 from ..distributions import total_variation
 from ..enumeration import check_size, histogram, states

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import kernels, markov
-from .._core.conversion import as_floats
+from .._core import Array, as_floats
 from .._core.inputs import as_probabilities
-from .._core.types import Array
 from ..palette import BLUE, GRID, MUTED, RED
 from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.types import Array
+from .._core import Array
 from ..beliefnet import SigmoidBeliefNet, log_prior, posterior
 from ..palette import BLUE, GOLD, INK, MUTED
 from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, show

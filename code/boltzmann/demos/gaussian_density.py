@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.types import Array
+from .._core import Array
 from ..distributions import boltzmann_distribution
 from ..enumeration import states
 from ..gaussian import GaussianRBM

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from .. import bayesnet
-from .._core.types import Array
+from .._core import Array
 from ..bayesnet import BayesNet, GibbsUpdate
 from ..bayesnet.layout import layout
 from ..palette import BLUE, GOLD, GRID, INK, MUTED, PAPER

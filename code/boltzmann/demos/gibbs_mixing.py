@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import kernels, markov
-from .._core.types import Array
+from .._core import Array
 from ..blockgibbs import transition_matrix
 from ..distributions import boltzmann_distribution, total_variation
 from ..enumeration import check_size, state_index, states
-from ..general import BoltzmannMachine
 from ..likelihood import visible_distribution
 from ..palette import BLUE, GOLD, GRID, MUTED, PAPER, RED
 from ..rbm import RBM
@@ -39,10 +38,10 @@ def magnet() -> RBM:
     return RBM(np.ones((4, 4)), np.full(4, -1.95), np.full(4, -2.0))
 
 
-def chain(machine: RBM | BoltzmannMachine, coupling: float) -> Chain:
+def chain(machine: Any, coupling: float) -> Chain:
     """The Gibbs chain of the machine whose energy is multiplied by `coupling`."""
     x = states(_units(machine))
-    if isinstance(machine, RBM):
+    if hasattr(machine, "tempered"):
         scaled = machine.tempered(coupling)
         T, pi = transition_matrix(scaled), visible_distribution(scaled)
         # The chain of the hidden layer has the same λ₂, and may have far fewer states.
@@ -66,7 +65,7 @@ def _longest_time(T: Array, pi: Array, f: Array) -> float:
     return float((2 * pi @ (f * sums) / (pi @ f**2) - 1).max())
 
 
-def gibbs_mixing(machine: RBM | BoltzmannMachine | None = None, seed: int = 0) -> Demo:
+def gibbs_mixing(machine: Any = None, seed: int = 0) -> Demo:
     """One Gibbs chain, the exact distribution of all such chains, and its distance from π.
 
     machine: an RBM, sampled by block Gibbs, or a general machine, swept in a fixed order. The
@@ -134,12 +133,12 @@ def gibbs_mixing(machine: RBM | BoltzmannMachine | None = None, seed: int = 0) -
     return Demo("gibbs-mixing", controls, frame, _panels(units, len(shown), top))
 
 
-def _units(machine: RBM | BoltzmannMachine) -> int:
+def _units(machine: Any) -> int:
     """How many units the chain's state has."""
-    if not isinstance(machine, RBM | BoltzmannMachine):
+    if not (hasattr(machine, "tempered") or hasattr(machine, "sweep")):
         kind = type(machine).__name__
         raise ValueError(f"machine must be a binary RBM or a BoltzmannMachine, not {kind}")
-    units = machine.M if isinstance(machine, RBM) else machine.M + machine.N
+    units = machine.M + machine.N if hasattr(machine, "sweep") else machine.M
     check_size(units, MAX_UNITS, "sample with run_chains and measure autocorrelation_time")
     return units
 

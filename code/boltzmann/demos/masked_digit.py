@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from .. import pretrained
-from .._core.types import Array
+from .._core import Array
 from ..completion import fill_in
 from ..datasets import mnist
 from ..palette import BLUE, GRID, RED

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .. import pretrained
-from .._core.types import Array
+from .._core import Array
 from ..datasets import mnist
 from ..logistic import bernoulli
 from ..palette import BLUE, GRID, MUTED, PAPER

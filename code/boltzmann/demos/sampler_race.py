@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import bayesnet
-from .._core.types import Array
+from .._core import Array
 from ..palette import BLUE, GREEN, INK, MUTED, RED
 from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, marks, show
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .._core.types import Array
+from .._core import Array
 from ..distributions import boltzmann_distribution
 from ..palette import BLUE, GOLD, INK, MUTED, PAPER
 from .kit import Axis, Demo, Frame, Panel, Slider, Table, drawing, marks

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from .._core.types import Array, Statistics
+from .._core import Array, Statistics
 from ..datasets import bars_and_stripes
 from ..distributions import entropy
 from ..enumeration import histogram, states

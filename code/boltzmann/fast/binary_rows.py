@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from .._core.types import Array
+from .._core import Array
 from .products import is_large_on_cpu, product
 
 SPARSE = 0.27  # above this share of ones, a dense product is quicker than adding up rows

@@ -11,10 +11,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from .._core import Array, as_floats
 from .._core.blocks import row_blocks
-from .._core.conversion import as_floats
 from .._core.storage import File, as_path, load_arrays, save_arrays, temporary_path
-from .._core.types import Array
 
 INTERVAL = 15  # seconds between writes
 ROUNDED = "net.lam"  # an array that may always differ: each processor rounds λ in its own way

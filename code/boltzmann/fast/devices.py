@@ -7,7 +7,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from .._core.types import Array
+from .._core import Array
 from .draws import bernoulli_source
 
 Device = str | torch.device | None

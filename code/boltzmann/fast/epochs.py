@@ -9,9 +9,8 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from .._core.limits import as_count
+from .._core import Array, Seed, as_count
 from .._core.storage import File
-from .._core.types import Array, Seed
 from ..learning.divergence import diverged
 from ..learning.rescue import handing_over
 from .checkpoints import Checkpoint, left_to_chance

@@ -6,11 +6,10 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
+from .._core import Array, Seed, as_count, as_number, check_room
 from .._core.blocks import binary_rows, column_sums, some_rows
 from .._core.inputs import as_table, has_grey
-from .._core.limits import as_count, as_number, check_room
 from .._core.storage import File
-from .._core.types import Array, Seed
 from ..learning.divergence import check_machine, diverged
 from ..logistic import bernoulli
 from ..pseudolikelihood import pseudo_log_likelihood

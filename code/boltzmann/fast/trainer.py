@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .._core.limits import as_count, as_number
-from .._core.types import Array
+from .._core import Array, as_count, as_number
 from ..rbm import RBM
 from .binary_rows import BinaryRows
 from .devices import as_array, as_tensor

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from .._core.limits import as_count
-from .._core.types import Array, Statistics
+from .._core import Array, Statistics, as_count
 from ..phases import Phase
 from .gradients import difference
 

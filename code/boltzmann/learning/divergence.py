@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from .._core import Array
 from .._core.blocks import JUDGED, some_rows
 from .._core.meanfield import is_quick
-from .._core.types import Array
 from ..likelihood import log_partition
 
 ON_THE_WAY = 20  # machines between the first and the last, at most, to compare with

@@ -5,10 +5,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arguments import checked
+from .._core import Array, Statistics, as_count, checked
 from .._core.inputs import as_table
-from .._core.limits import as_count
-from .._core.types import Array, Statistics
 from ..blockgibbs import conditional_tables
 from ..enumeration import histogram, states
 from ..phases import model_statistics

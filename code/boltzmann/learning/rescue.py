@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.conversion import NotFinite
+from .._core import NotFinite
 from .._core.storage import temporary_path
 from .divergence import LOWER_RATE, Diverged, diverged
 

@@ -8,8 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.limits import as_count, as_number, check_room
-from .._core.types import Array, Seed, Statistics
+from .._core import Seed, Statistics, as_count, as_number, check_room
 from ..model import Directed, Trainable
 from ..phases import Average, Phase, advice, data_statistics
 from .ascent import Optimiser, ascend, minibatches, two_phases
@@ -34,26 +33,6 @@ class Run(Generic[Machine]):
     def model(self) -> Machine:
         """The machine at the end."""
         return self.models[-1]
-
-
-class _History:
-    """The first model of a run of so many `updates`, its latest, and evenly spaced `snapshots`."""
-
-    def __init__(self, model: Any, negative: Phase | None, updates: int, snapshots: int) -> None:
-        self.wanted = {updates * i // snapshots for i in range(as_count(snapshots, "snapshots"))}
-        self.negative, self.kept, self.latest = negative, {0: model}, (0, model)
-
-    def add(self, model: Any) -> None:
-        """Note the model after one more update."""
-        done = self.latest[0] + 1
-        self.latest = done, model
-        if done in self.wanted:
-            self.kept[done] = model
-
-    def run(self) -> Run[Any]:
-        """The run so far."""
-        models = self.kept | dict([self.latest])
-        return Run(list(models), list(models.values()), self.negative)
 
 
 def train(
@@ -85,21 +64,30 @@ def train(
         it does, unless a phase is a function of your own, which may have another aim.
     """
     positive, negative, optimiser = deepcopy((positive, negative, optimiser))  # they keep state
-    rng, rates = np.random.default_rng(rng), _schedule(updates, rate, falling)
+    rng, rate = np.random.default_rng(rng), as_number(rate, "rate")
+    check_room((as_count(updates, "updates"),), "the schedule", "make fewer updates")
+    rates = np.linspace(rate, 0 if falling else rate, updates, endpoint=False)
     data, gradient = model.as_data(data, training=True), _gradient(model, positive, negative)
     if check and not can_judge(model, data):
         raise ValueError("check=True needs a small model, or the methods of boltzmann.model.Judged")
     if check is None:
         own = (p in (None, data_statistics) or isinstance(p, Average) for p in (positive, negative))
         check = all(own) and can_judge(model, data)
-    history = _History(model, negative, updates, snapshots)
-    batches = minibatches(data, batch_size, rng)
-    with guarded(history.run):  # at Ctrl-C, the error carries the run so far
-        for latest in ascend(model, gradient, batches, rates, _freezing(optimiser, frozen), rng):
-            history.add(latest)
+    wanted = {updates * i // snapshots for i in range(as_count(snapshots, "snapshots"))}
+    kept, batches = {0: model}, minibatches(data, batch_size, rng)
+    models = ascend(model, gradient, batches, rates, _freezing(optimiser, frozen), rng)
+
+    def so_far() -> Run[Machine]:
+        return Run(list(kept), list(kept.values()), negative)
+
+    with guarded(so_far):  # at Ctrl-C, the error carries the run so far
+        for before, latest in enumerate(models):
+            kept[before + 1] = latest
+            if before not in wanted:
+                del kept[before]
         if check:
-            check_machine(history.run().models, data, LOWER_RATE)
-    return history.run()
+            check_machine(so_far().models, data, LOWER_RATE)
+    return so_far()
 
 
 def _gradient(model: Any, positive: Phase, negative: Phase | None) -> Phase:
@@ -112,13 +100,6 @@ def _gradient(model: Any, positive: Phase, negative: Phase | None) -> Phase:
     if not hasattr(model, "gradient"):
         raise ValueError(f"a {type(model).__name__} needs a negative phase: {advice(model)}")
     return type(model).gradient if positive is data_statistics else positive
-
-
-def _schedule(updates: int, rate: float, falling: bool) -> Array:
-    """The step size of each update."""
-    rate, updates = as_number(rate, "rate"), as_count(updates, "updates")
-    check_room((updates,), "the schedule", "make fewer updates")
-    return np.linspace(rate, 0 if falling else rate, updates, endpoint=False)
 
 
 def _freezing(optimiser: Optimiser, frozen: Collection[str]) -> Optimiser:

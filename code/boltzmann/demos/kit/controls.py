@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from ..._core.types import Array
+from ..._core import Array
 
 
 @dataclass(frozen=True)

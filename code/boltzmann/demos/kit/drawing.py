@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageColor
 
-from ..._core.conversion import as_floats
-from ..._core.types import Array
+from ..._core import Array, as_floats
 from ...palette import BLUE, RED
 from .frames import Table
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.types import Array
+from ..._core import Array
 
 Table = Mapping[str, Any]  # columns of equal length; a single value stands for a whole column
 DIGITS = 4  # significant digits sent to the browser: finer than a pixel

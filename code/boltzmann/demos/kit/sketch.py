@@ -19,7 +19,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox, TransformedBbox, offset_copy
 from PIL import Image
 
-from ..._core.types import Array
+from ..._core import Array
 from ...palette import MUTED, PAPER
 from .frames import Frame, Table, rows
 from .marks import Mark
