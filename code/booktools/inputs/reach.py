@@ -13,7 +13,7 @@ from pathlib import Path
 # With these, code can get at an object without spelling its name.
 REFLECTION = re.compile(
     r"\b(getattr|vars|dir|help|eval|globals)\(|__(all|dict|import|subclasses)__"
-    r"|\b(inspect|importlib|pkgutil|pickle|pydoc)\b|sys\.modules|\w\?+$",
+    r"|\b(inspect|importlib|pkgutil|pickle|pydoc)\b|sys\.modules|^[\w.]+\?+$",
     re.MULTILINE,
 )
 
