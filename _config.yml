@@ -1,3 +1,5 @@
+# To make this your own course, set `author` here and `chapter_number` under `sphinx: config:` below,
+# and choose the pages in _toc.yml. See docs/teaching.md.
 title: Boltzmann Machines
 author: the Boltzmann Machines contributors
 only_build_toc_files: true

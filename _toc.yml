@@ -1,3 +1,4 @@
+# Delete or move lines to drop or reorder pages, and keep their files. See docs/teaching.md.
 format: jb-book
 root: chapters/index
 parts:

@@ -8,7 +8,7 @@ from jupyter_core.utils import ensure_event_loop
 from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
+from nbformat import NotebookNode, reads
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from traitlets.config import Config
@@ -53,6 +53,8 @@ def read_text(text: str, path: Path) -> NotebookNode:
 def read_page(path: Path) -> NotebookNode | None:
     """The page as a notebook, or None if it is plain Markdown."""
     text = path.read_text(encoding="utf-8")
+    if path.suffix == ".ipynb":
+        return reads(text, as_version=4)
     return read_text(text, path) if is_notebook(text) else None
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -124,9 +124,11 @@ def scan(text: str) -> Source:
 
 
 def read(path: Path) -> Source:
-    """Of a Jupyter notebook, only the Markdown cells count. A missing file is an empty page."""
+    """Of a Jupyter notebook, the Markdown cells and the metadata. A missing file is empty."""
     text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
-    if text and path.suffix == ".ipynb":
-        cells = (cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown")
-        text = "\n\n".join("".join(cell["source"]) for cell in cells)
-    return scan(text)
+    if not (text and path.suffix == ".ipynb"):
+        return scan(text)
+    notebook = json.loads(text)
+    cells = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "markdown")
+    source = scan("\n\n".join(map("".join, cells)))
+    return replace(source, front_matter=notebook.get("metadata", {}))

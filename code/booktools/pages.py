@@ -11,7 +11,6 @@ import sys
 import time
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
@@ -71,8 +70,6 @@ def find(word: str, book: Path) -> Path:
 
 def read(path: Path, book: Path) -> NotebookNode | None:
     """A page, an exercise with its solutions or a notebook; None for a page without cells."""
-    if path.suffix == ".ipynb":
-        return nbformat.read(path, 4)
     if path.resolve() in sources.files(book.resolve() / "exercises").values():
         return exercise_notebook(source.read(path), solved=True)
     return kernel.read_page(path)

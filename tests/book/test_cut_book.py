@@ -174,7 +174,8 @@ def test_dropping_any_one_page_takes_just_the_exercises_that_need_it(tmp_path):
 def test_every_other_page_can_go_and_links_find_it_in_the_full_book(site, tmp_path, half):
     """Between them the two builds drop each page. They run no code."""
     book = copy_of_the_book(tmp_path)
-    drop(book, DROPPABLE[half::2])
+    going = set(DROPPABLE[::2]) - {"api"}  # The summary, which links to the API, is among these.
+    drop(book, going if half else set(DROPPABLE) - going)
     book.edit("_config.yml", 'full_book_url: ""', "full_book_url: https://example.org/full")
     book.python("-c", UNEXECUTED)
     links = {

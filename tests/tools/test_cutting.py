@@ -4,6 +4,7 @@ import re
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from books import ROOT, STRICT, Book
 from booktools import kernel
@@ -183,12 +184,19 @@ def test_the_guides_own_page_and_demo_work_on_the_site_and_in_the_notebook(book,
         "mine.md": page,
     }.items():
         (book.root / "chapters" / name).write_text(text, encoding="utf-8")
-    book.edit("_toc.yml", FIRST, f"{FIRST}    sections:\n      - file: chapters/mine\n")
+    cells = [new_markdown_cell("# From Jupyter"), new_code_cell("print(6 * 7)")]
+    facts = {"kernelspec": {"name": "python3", "display_name": ""}, "description": "As saved."}
+    nbformat.write(new_notebook(cells=cells, metadata=facts), book.root / "saved.ipynb")
+    under = "    sections:\n      - file: chapters/mine\n      - file: saved\n"
+    book.edit("_toc.yml", FIRST, FIRST + under)
     book.edit("chapters/index.md", "It uses", "```{book-map}\n```\n\nIt uses")
     book.build(*STRICT)
     assert book.texts("index", "article li li") == [
-        "Section 14.1.2, A single unit. How one unit responds to its input."
+        "Section 14.1.2, A single unit. How one unit responds to its input.",
+        "From Jupyter. As saved.",
     ]
+    assert book.texts("./saved", ".output") == ["42"]
+    assert "print(6 * 7)" in next(book.html.rglob("*saved.ipynb")).read_text(encoding="utf-8")
     assert book.page("mine").select("[data-demo='logistic-unit']")
     assert book.page("mine").select("script[src*='demos.js']")
 

@@ -33,6 +33,8 @@ class Edition:
 
     def notebook(self, path: Path) -> NotebookNode | None:
         """A page as Sphinx reads it, or None if it is plain Markdown."""
+        if path.suffix == ".ipynb":
+            return kernel.read_page(path)
         whole = self.text(path, path.read_text(encoding="utf-8"))
         return kernel.read_text(whole, path) if kernel.is_notebook(whole) else None
 

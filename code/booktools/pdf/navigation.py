@@ -62,8 +62,8 @@ def with_bookmarks(pdf: PdfReader, headings: list[Heading]) -> PdfWriter:
         place = places[heading.target]
         del above[heading.level :]
         bookmark = writer.add_outline_item(
-            " ".join(re.sub(r"\\[()]", "", heading.title).split()),
-            pdf.get_destination_page_number(place),
+            title=" ".join(re.sub(r"\\[()]", "", heading.title).split()),
+            page_number=pdf.get_destination_page_number(place),
             parent=above[-1] if above else None,
             fit=Fit.xyz(top=place.top),
             is_open=heading.style == "caption",
