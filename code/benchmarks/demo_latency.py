@@ -15,6 +15,7 @@ import numpy as np
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 from books import ROOT, Book
+from booktools.site import replay
 from demo_browser import MAIN, PLACES, demos_in_lab, drawn, python_demo
 
 MOVES = 20  # of each control
