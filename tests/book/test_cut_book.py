@@ -76,6 +76,19 @@ def test_sections_and_theorems_keep_their_numbers_and_no_page_pins_one(site):
     assert not any("section_number" in page.path.read_text("utf-8") for page in PAGES)
 
 
+def test_the_sidebar_has_parts_and_unfolds_only_the_section_that_is_open(site):
+    book, bar = Book(ROOT), ".bd-sidebar-primary"
+    assert book.texts("using", f"{bar} .caption") == [
+        "Boltzmann machines",
+        "Belief nets",
+        "Reference",
+    ]
+    unfolded = book.texts("using", f"{bar} details[open] a")
+    assert [title.split()[0] for title in unfolded] == ["14.7.2", "14.7.3", "14.7.4"]
+    folded = book.texts("using", f"{bar} details:not([open]) a")
+    assert len(folded) == len(list(ROOT.glob("exercises/*/*.md")))
+
+
 @pytest.fixture(scope="module")
 def nine(site, tmp_path_factory):
     """Chapter 9 of somebody's course, on Boltzmann machines alone."""

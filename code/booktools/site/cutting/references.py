@@ -20,8 +20,9 @@ from booktools.site.cutting.dropped import Cut, cut
 
 # After these an equation's number is a noun, as in "by (3)".
 BEFORE_A_NOUN = re.compile(
-    r"[(:;]\s*$|\b(about|after|and|apply|as|at|before|between|but|by|for|from|gives|in|insert"
-    r"|into|is|like|of|on|or|put|recall|see|since|so|than|that|then|to|under|use|using|with)\s+$",
+    r"[(:;]\s*$|\b(about|after|and|apply|as|at|before|between|but|by|enters|for|from|gives|in"
+    r"|insert|into|is|like|of|on|or|put|recall|returns|see|since|so|than|that|then|to|under|use"
+    r"|using|with)\s+$",
     re.IGNORECASE,
 )
 SENTENCE_BEGINS = re.compile(r"(^|(?<!e\.g|i\.e|.cf)[.?!]\s)\s*$")
