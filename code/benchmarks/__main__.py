@@ -9,17 +9,14 @@ from . import book, calls, peers, playing, report
 from .races import Disagreement
 from .timing import Options, Table
 
-USUAL = {
-    "peers": peers.TABLE,
-    "calls": calls.TABLE,
-    "demos": playing.TABLE,
-}
+USUAL = {"peers": peers.TABLE, "calls": calls.TABLE, "demos": playing.TABLE}
 SLOW = {"checks": book.CHECKS, "notebooks": book.NOTEBOOKS, "build": book.BUILD}
+ON_REQUEST = {"browser": playing.BROWSER}
 PEERS = ["scikit-learn", "rbms", "pgmpy"]
 
 
 def main(arguments: list[str]) -> int:
-    tables = USUAL | SLOW
+    tables = USUAL | SLOW | ON_REQUEST
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", help=f"rows, tables, or 'slow' (default: {' '.join(USUAL)})")
@@ -27,7 +24,7 @@ def main(arguments: list[str]) -> int:
     add("--quick", action="store_true", help="a smoke test, whose figures mean nothing")
     add("--threads", type=int, choices=(1, 2), help="for the peers' table (default: both)")
     add("--processor-time", action="store_true", help="for a busy machine; one thread only")
-    add("--write", action="store_true", help="put whole tables into docs/speed.md too")
+    add("--write", action="store_true", help="put whole tables into docs/timings.md too")
     given = parser.parse_args(arguments)
     if given.list:
         print("\n".join(f"{name}: {' '.join(table.rows)}" for name, table in tables.items()))
@@ -52,7 +49,7 @@ def main(arguments: list[str]) -> int:
             lines = measure(table, chosen, about, options)
             failures += lines is None
             if lines and given.write:
-                report.write(name, lines, report.PAGE)
+                report.write(name, lines)
     return 1 if failures else 0
 
 

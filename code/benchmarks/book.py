@@ -50,7 +50,7 @@ def _build(options: Options) -> list[Row]:
             ROOT, Path(folder, "book"), ignore=shutil.ignore_patterns(".*", "_build")
         )
         rows = []
-        for work, target in [("Cold build", 300), ("After a prose edit", 20)]:
+        for work, target in [("Cold build", 240), ("After a prose edit", 20)]:
             start = time.perf_counter()
             command = [str(Path(sys.executable).with_name("jupyter-book")), "build", "--quiet", "."]
             subprocess.run(command, cwd=copy, check=True, stdout=subprocess.DEVNULL)
@@ -72,7 +72,8 @@ NOTEBOOKS = Table(
     ["Notebook", "Wall, s", "Processor, s", "Peak, MB"],
     {
         f"notebook-{path.stem}": partial(isolated, _notebook, path)
-        for path in sorted(ROOT.glob("notebooks/[!.]*/*.ipynb"))
+        for path in sorted(ROOT.glob("notebooks/**/*.ipynb"))
+        if ".ipynb_checkpoints" not in path.parts
     },
 )
 BUILD = Table(["Build", "Target", "Time"], {"build": _build})

@@ -82,7 +82,7 @@ DEEP = WIDE + "from boltzmann.dbn import DBN\n"
 DEEP += "net = DBN.stack([model, RBM.random(70, 70, 1), RBM.random(80, 400, 2)])\n"
 
 CALLS = {
-    "import": Call("`import boltzmann.rbm`", "", "import boltzmann.rbm"),
+    "import": Call("`import boltzmann`", "", "import boltzmann"),
     "import-fast": Call("`import boltzmann.fast`", "", "import boltzmann.fast"),
     "import-plots": Call("`import boltzmann.plots`", "", "import boltzmann.plots"),
     "import-demos": Call("`import boltzmann.demos`", "", "import boltzmann.demos"),

@@ -1,5 +1,6 @@
-"""The Python side of each demo. `demo_latency` measures the browser's."""
+"""The tables for the demos: their Python side, and the browser's from `demo_latency`."""
 
+import sys
 from functools import partial
 
 from threadpoolctl import threadpool_limits
@@ -7,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from boltzmann import demos
 from booktools.site import replay
 
+from .book import ROOT
 from .calls import isolated, peak_megabytes
 from .timing import Options, Row, Table, duration, timed
 
@@ -27,6 +29,17 @@ def _measure(name: str, options: Options) -> list[Row]:
     ]
 
 
+def _in_a_browser(options: Options) -> list[Row]:
+    """It drives the site and JupyterLab with the tests' own launchers, and needs what they do."""
+    sys.path.append(str(ROOT / "tests" / "support"))
+    from .demo_latency import measure
+
+    return measure(options)
+
+
+BROWSER = Table(
+    ["Demo", "Build, s", "Gzipped, KB", "Site, ms", "JupyterLab, ms"], {"browser": _in_a_browser}
+)
 TABLE = Table(
     ["Demo", "First frame", "Slowest move to an end", "Every frame, for the site", "Peak, MB"],
     {f"demo-{name.replace('_', '-')}": partial(isolated, _measure, name) for name in demos.__all__},

@@ -43,7 +43,7 @@ def as_rbm(peer: BernoulliRBM) -> RBM:
 
 
 def by_autograd(x: Array, start: RBM, k: int, epochs: int, batch_size: int, device: str) -> RBM:
-    """CD-k as in Section 14.7, with the data on the device and no history kept of the sweeps."""
+    """CD-k by `TorchRBM`, with the data on the device and no history kept of the sweeps."""
     torch.manual_seed(0)
     module, data = TorchRBM(start).to(device), torch.from_numpy(x).to(device)
     optimiser = torch.optim.SGD(module.parameters(), lr=RATE)

@@ -12,7 +12,6 @@ from ._core.softplus_sums import softplus_sums
 from .logistic import softplus
 from .rbm import RBM
 
-BLOCK = 2**20  # the most units to work on at a time, which bounds the memory
 ROWS = 400  # at a time: enough to repay preparing W, and so few that many pixels are dark in all
 
 
@@ -49,8 +48,8 @@ def _in_blocks(model: RBM, x: ArrayLike, keep: Callable[[Array], Array]) -> Arra
         machines = model.unstack()
         rows = np.broadcast_to(x, (len(machines), *np.atleast_2d(x).shape[-2:]))
         return np.stack([_in_blocks(*pair, keep) for pair in zip(machines, rows, strict=True)])
-    flat, width = x.reshape(-1, model.M), max(model.W.shape)
-    size = max(block_rows(width), min(ROWS, BLOCK // width))
+    flat, block = x.reshape(-1, model.M), block_rows(max(model.W.shape))
+    size = max(block, min(ROWS, 16 * block))  # fewer for wide rows, to bound the memory
 
     def one_block(x: Array) -> Array:
         return keep(-softplus(-rise_on_flipping(model, x.astype(float))))

@@ -41,7 +41,6 @@ def test_bad_input_is_named():
 
 
 def test_many_rows_give_what_each_gives_alone(monkeypatch):
-    monkeypatch.setattr("boltzmann.pseudolikelihood.BLOCK", 1000)
     monkeypatch.setattr("boltzmann._core.blocks.BLOCK", 1000)
     machines, x = [RBM.random(10, 4, seed, 1) for seed in range(2)], states(10)[:700]
     for score in pseudo_log_likelihood, log_likelihood:

@@ -1,5 +1,6 @@
 """The benchmark's machinery. No test here asserts a time."""
 
+import re
 import subprocess
 import sys
 from itertools import count
@@ -110,32 +111,63 @@ def test_a_mistaken_command_is_refused(arguments):
         command.main(arguments.split())
 
 
-def test_only_a_sound_table_is_written_and_only_in_its_place(tmp_path, monkeypatch, capsys):
-    page = tmp_path / "speed.md"
-    page.write_text("Before\n<!-- calls -->\nold\n<!-- /calls -->\nAfter ×\n", encoding="utf-8")
-    monkeypatch.setattr(report, "PAGE", page)
+@pytest.fixture
+def docs(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "DOCS", tmp_path)
+    return tmp_path
+
+
+def test_only_a_sound_table_is_written_and_only_in_its_place(docs, monkeypatch, capsys):
+    for name in "checks", "calls", "build":
+        report.write(name, ["old ×"])
     rows = {"fine": lambda options: [[r"\1 ×"]]}
     monkeypatch.setitem(command.USUAL, "calls", Table(["Head"], rows))
     assert command.main(["--write", "calls"]) == 0
-    written = page.read_text(encoding="utf-8")
-    assert written.startswith("Before\n<!-- calls -->\n`python -m benchmarks --write calls` on")
-    assert written.endswith("| Head |\n|---|\n| \\1 × |\n<!-- /calls -->\nAfter ×\n")
+    written = (docs / "timings.md").read_text(encoding="utf-8")
+    assert "\n## checks\n\nold ×\n\n## calls\n\n`python -m benchmarks --write calls` on" in written
+    assert written.endswith("| Head |\n|---|\n| \\1 × |\n\n## build\n\nold ×\n")
 
     rows |= {"wrong": lambda options: races.agreed(False, "1, 2"), "last": lambda options: [["z"]]}
     assert command.main(["--write", "calls"]) == 1
-    assert page.read_text(encoding="utf-8") == written
+    assert (docs / "timings.md").read_text(encoding="utf-8") == written
     assert "| z |" in capsys.readouterr().out
 
 
-def test_the_page_has_a_place_for_every_table():
-    text = report.PAGE.read_text(encoding="utf-8")
-    assert all(f"<!-- /{name} -->" in text for name in command.USUAL | command.SLOW)
+def test_writing_the_races_renews_the_headlines(docs, monkeypatch):
+    page = docs / "speed.md"
+    page.write_text("Before\n<!-- headlines -->\nold\n<!-- /headlines -->\nAfter", encoding="utf-8")
+    rows = [
+        ["AIS, small", "rival", "3×", "**4×**", "**2×**, missed", "same"],
+        ["Other", "rival", "3×", "**2×**, missed", "**4×**", "same"],
+        ["Another", "rival", "3×", "not measured", "not measured", ""],
+    ]
+    monkeypatch.setitem(command.USUAL, "peers", Table(races.HEADER, {"all": lambda _: rows}))
+    assert command.main(["--write", "peers"]) == 0
+    text = page.read_text(encoding="utf-8")
+    assert text.startswith("Before\n<!-- headlines -->\n`python -m benchmarks --write peers` on")
+    assert text.endswith(
+        "|---|\n| AIS, small | rival | 3× | **4×** |\n\n"
+        "Of all 2 rows measured on one thread, 1 miss their targets.\n<!-- /headlines -->\nAfter"
+    )
+
+
+def test_the_docs_have_every_table_and_quote_the_races_as_written():
+    tables = report.written()
+    assert tables.keys() == (command.USUAL | command.SLOW | command.ON_REQUEST).keys()
+    (quoted,) = report.HEADLINE_PLACE.findall((report.DOCS / "speed.md").read_text("utf-8"))
+    assert quoted == report.headlines(tables["peers"])
+    assert len(report.rows_of(quoted)) == 1 + len(report.HEADLINES)
+
+    on_mnist = [row for row in report.rows_of(tables["peers"]) if row[0].startswith("MNIST")]
+    ratios = [float(ratio) for ratio in re.findall(r"\*\*([\d.]+)×", str(on_mnist))]
+    readme = (report.DOCS.parent / "README.md").read_text("utf-8")
+    assert f"{min(ratios):.1f} to {max(ratios):.1f} times the speed of scikit-learn" in readme
 
 
 def test_the_numpy_half_of_the_package_loads_neither_torch_nor_matplotlib():
     code = "import sys, boltzmann.rbm, boltzmann.learning, boltzmann.bayesnet; print(*sys.modules)"
     run = subprocess.run(
-        [sys.executable, "-c", code], cwd=report.PAGE.parents[1] / "code", capture_output=True
+        [sys.executable, "-c", code], cwd=report.DOCS.parent / "code", capture_output=True
     )
     loaded = set(run.stdout.decode().split())
     assert np.__name__ in loaded and not loaded & {"torch", "matplotlib"}

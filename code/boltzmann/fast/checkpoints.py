@@ -4,7 +4,6 @@ import re
 import time
 import warnings
 import zlib
-from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -27,15 +26,12 @@ class Checkpoint:
     names. A write that fails is a warning, and the run goes on.
 
     The `arrays` and `settings` that the run starts from keep any other from taking up its state.
-    Those named in `free` may differ. The first setting is the seed, and the file's has the say.
+    Their order is part of the file's format. Those named in `free` may differ. The first setting
+    is the seed, and the file's has the say.
     """
 
     def __init__(
-        self,
-        path: File | None,
-        arrays: Mapping[str, Array],
-        settings: Mapping[str, Any],
-        free: Collection[str],
+        self, path: File | None, arrays: dict[str, Array], settings: dict[str, Any], free: list[str]
     ) -> None:
         self.path = None if path is None else as_path(path)
         self.arrays, self.settings, self.seed = arrays, settings, settings["seed"]
@@ -73,7 +69,7 @@ class Checkpoint:
         else:
             error.add_note("No checkpoint could be written. The error's .model is the run so far.")
 
-    def _take_over(self, found: str, free: Collection[str]) -> None:
+    def _take_over(self, found: str, free: list[str]) -> None:
         """Become the run whose identity is `found`, if it is this one."""
         names, old, new = [*self.arrays, *self.settings], _entries(found), _entries(self.identity)
         changes = ["it trains another kind of model"]

@@ -28,7 +28,7 @@ def check_weights(W: Tensor, start: Array, epoch: int, fix: str) -> None:
         raise diverged(f"a weight was {largest:.3g} by epoch {epoch}", fix)
 
 
-class Resumable(Protocol[Model]):
+class _Resumable(Protocol[Model]):
     """Anything in training that can hand over its model and its state, and take the state back."""
 
     def model(self) -> Model: ...
@@ -52,7 +52,7 @@ class Epochs:
 
     def run(
         self,
-        trainer: Resumable[Model],
+        trainer: _Resumable[Model],
         step: Callable[[Array, float, Draw], None],
         after: Callable[[int], None],
         judge: Callable[[Model], None],
