@@ -5,13 +5,13 @@ import shlex
 import sys
 import time
 
-from . import book, calls, peers, playing, report
+from . import book, calls, peers, playing, quality, report
 from .races import Disagreement
 from .timing import Options, Table
 
 USUAL = {"peers": peers.TABLE, "calls": calls.TABLE, "demos": playing.TABLE}
 SLOW = {"checks": book.CHECKS, "notebooks": book.NOTEBOOKS, "build": book.BUILD}
-ON_REQUEST = {"browser": playing.BROWSER}
+ON_REQUEST = {"browser": playing.BROWSER, "search": quality.SEARCH}
 PEERS = ["scikit-learn", "rbms", "pgmpy"]
 
 
@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
     failures = 0
     for name, table in tables.items():
         if chosen := [row for row in table.rows if {name, row} & names]:
-            packages = ["numpy", "torch", *(PEERS if table is peers.TABLE else [])]
+            packages = ["numpy", "torch", *(PEERS if name in ("peers", "search") else [])]
             about = report.provenance(f"{parser.prog} {shlex.join(arguments)}".strip(), packages)
             lines = measure(table, chosen, about, options)
             failures += lines is None

@@ -1,11 +1,8 @@
-"""The time to reach scikit-learn's best held-out likelihood, and the search behind its settings.
-
-`python -m benchmarks.quality` repeats the search, in about five minutes.
-"""
+"""The time to reach scikit-learn's best held-out likelihood, and the search behind its settings."""
 
 import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import product
 from typing import Any
 
 from boltzmann import ais
@@ -13,7 +10,7 @@ from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM
 
 from .races import Race, agreed
-from .timing import Options
+from .timing import Options, Row, Table
 from .training import by_scikit_learn, digits, ours
 
 N, EPOCHS = 128, 10  # ten epochs are scikit-learn's default
@@ -43,17 +40,22 @@ def race(options: Options) -> Race:
     return Race("scikit-learn", peer, {work: job}, 5, compare, rounds=1)
 
 
-def search() -> None:
-    """Print the held-out log-likelihood of each setting that was tried."""
-    x = digits()[0]
-    for batch_size, rates in ITS_RATES.items():
-        for rate in rates:
-            score = held_out_likelihood(by_scikit_learn(x, N, EPOCHS, batch_size, rate))
-            print(f"scikit-learn, batch {batch_size}, step {rate}: {score:.1f}", flush=True)
-    for epochs, step in product((1, 2), (None, 0.6, 1.0)):
-        score = held_out_likelihood(ours(x, N, k=1, epochs=epochs, rate=step))
-        print(f"fast.fit, {epochs} epochs, step {step or 'default'}: {score:.1f}", flush=True)
+def search(options: Options) -> list[Row]:
+    """The held-out log-likelihood of each setting that was tried."""
+    x, temperatures = digits()[0][: options.size(50_000, 100)], options.size(5000, 10)
+
+    def tried(train: Callable[..., RBM], rates: Sequence[float | None]) -> str:
+        scores = ((rate, held_out_likelihood(train(rate=rate), temperatures)) for rate in rates)
+        return "; ".join(f"{rate or 'default'}: {score:.1f}" for rate, score in scores)
+
+    rows = []
+    for batch, rates in ITS_RATES.items():
+        theirs = partial(by_scikit_learn, x, N, EPOCHS, batch)
+        rows.append([f"scikit-learn, batch {batch}, {EPOCHS} epochs", tried(theirs, rates)])
+    for epochs in 1, 2:
+        fit = partial(ours, x, N, k=1, epochs=epochs)
+        rows.append([f"`fit(k=1, epochs={epochs})`", tried(fit, (None, 0.6, 1.0))])
+    return rows
 
 
-if __name__ == "__main__":
-    search()
+SEARCH = Table([f"Trainer, 784 × {N}", "Step: held-out log-likelihood"], {"search": search})

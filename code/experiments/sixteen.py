@@ -1,4 +1,4 @@
-"""Choose the step of the 784 × 16 machine of Section 14.6. The test set is not opened here."""
+"""Choose the step of the 784 × 16 machine in implementation.md. The test set is not opened."""
 
 from functools import partial
 from itertools import product

@@ -23,6 +23,13 @@ def test_the_stored_settings_are_the_present_ones(name):
     assert about["seconds"]["wall"] > 0 and about["hardware"]["processor"]
 
 
+@pytest.mark.parametrize("name", [*NAMES, "tensorflow_table"])
+def test_the_docs_give_the_stored_duration(name):
+    page = (record.WORK.parent / "docs" / "experiments.md").read_text("utf-8")
+    (row,) = [line for line in page.splitlines() if f"experiments.{name}` |" in line]
+    assert row.endswith(f"| {pretrained.provenance(name)['seconds']['processor'] / 60:.0f} |")
+
+
 def test_so_are_those_for_tensorflow():
     about = pretrained.provenance("tensorflow_table")
     assert about["settings"] == table.FIRST_REGIME and "tensorflow" in about["versions"]
