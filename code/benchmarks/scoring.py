@@ -12,8 +12,7 @@ from boltzmann import ais, pretrained
 from boltzmann._core.types import Array
 from boltzmann.datasets import mnist
 from boltzmann.enumeration import states
-from boltzmann.fast.devices import as_tensor
-from boltzmann.fast.tensors import Tensors
+from boltzmann.fast.tensors import Tensors, as_tensor
 from boltzmann.likelihood import log_partition
 from boltzmann.logistic import log_sum_exp, softplus
 from boltzmann.pseudolikelihood import log_conditionals

@@ -56,10 +56,8 @@ def _as_evidence(
 ) -> tuple[Array, Array]:
     """x with its missing units set to 0, and the mask as booleans."""
     if not hasattr(model, "mean_x_given_h" if values == "real" else "p_x_given_h"):
-        raise ValueError(
-            "fill_in is for a binary RBM, and fill_in_real for a GaussianRBM; "
-            f"this machine is a {type(model).__name__}"
-        )
+        kinds = "fill_in is for a binary RBM, and fill_in_real for a GaussianRBM"
+        raise ValueError(f"{kinds}; this machine is a {type(model).__name__}")
     x, known = as_floats(x, "x"), as_rows(known, model.M, "known", "binary").astype(bool)
     check_width(x, model.M)
     check_path(sweeps, x)

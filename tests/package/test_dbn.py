@@ -18,9 +18,8 @@ from boltzmann.dbn import DBN
 from boltzmann.deep.labels import TopTrainer, label_scores, one_of
 from boltzmann.deep.updown import UpDown
 from boltzmann.fast import epochs
-from boltzmann.fast.devices import as_tensor
 from boltzmann.fast.draws import bernoulli_source
-from boltzmann.fast.tensors import Tensors
+from boltzmann.fast.tensors import Tensors, as_tensor
 from boltzmann.fast.trainer import Settings
 from boltzmann.likelihood import log_likelihood
 from boltzmann.rbm import RBM

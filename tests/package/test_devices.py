@@ -9,7 +9,7 @@ from torch.overrides import TorchFunctionMode
 
 from boltzmann import deep, fast
 from boltzmann.datasets import bars_and_stripes
-from boltzmann.fast import devices
+from boltzmann.fast import tensors
 
 pytestmark = pytest.mark.filterwarnings("error")
 BARS = bars_and_stripes(3)
@@ -41,14 +41,14 @@ def driver(monkeypatch):
 
 def test_a_card_that_works_is_the_default(driver):
     with Card(old=False):
-        assert devices.as_device(None).type == "cuda"
+        assert tensors.as_device(None).type == "cuda"
 
 
 def test_a_card_too_old_for_this_pytorch_is_passed_over_or_refused(driver):
     with Card(old=True):
-        assert devices.as_device(None).type == "cpu"
+        assert tensors.as_device(None).type == "cpu"
         with pytest.raises(ValueError, match=r'use device="cpu".*no kernel image.*sm_61'):
-            devices.as_device("cuda")
+            tensors.as_device("cuda")
 
 
 def test_an_old_driver_leaks_no_warning(monkeypatch):
@@ -66,7 +66,7 @@ def test_an_old_driver_leaks_no_warning(monkeypatch):
 @pytest.mark.parametrize("device", ["meta", "abacus", "cuda:99"])
 def test_a_device_that_cannot_compute_is_refused(device):
     with pytest.raises(ValueError, match="not available here"):
-        devices.as_device(device)
+        tensors.as_device(device)
 
 
 def test_no_float64_goes_to_the_device():

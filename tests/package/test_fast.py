@@ -12,10 +12,9 @@ from boltzmann import fast, learning
 from boltzmann.datasets import bars_and_stripes, mnist
 from boltzmann.enumeration import histogram
 from boltzmann.fast import epochs, fitting, tensors
-from boltzmann.fast.binary_rows import BinaryRows
-from boltzmann.fast.devices import as_device, as_tensor
 from boltzmann.fast.draws import bernoulli_source
-from boltzmann.fast.tensors import Tensors
+from boltzmann.fast.products import BinaryRows
+from boltzmann.fast.tensors import Tensors, as_device, as_tensor
 from boltzmann.fast.trainer import Settings, Trainer
 from boltzmann.likelihood import log_likelihood, visible_distribution
 from boltzmann.phases import CD, PCD

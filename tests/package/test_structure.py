@@ -27,11 +27,11 @@ LAYERS = {
     "learning": """
         boltzmann likelihood pseudolikelihood phases wakesleep learning learning.ascent
         learning.divergence learning.gradients learning.rescue learning.training""",
-    "tensors": "fast.binary_rows fast.devices fast.draws fast.products fast.tensors fast.trainer",
+    "tensors": "fast.draws fast.products fast.tensors fast.trainer",
     "pytorch": """
         fast fast.checkpoints fast.epochs fast.fitting
-        deep deep.labels deep.stacking deep.tuning deep.updown deep.divergence
-        ais ais.annealing ais.estimators ais.modes ais.scouts autograd tensorflow_rbm""",
+        deep deep.labels deep.stacking deep.updown deep.divergence
+        ais ais.annealing ais.estimators ais.modes autograd tensorflow_rbm""",
     "showing": "plots graphs display demos checks",
 }
 # What each may import besides itself. The tensors do arithmetic, and know nothing of learning.

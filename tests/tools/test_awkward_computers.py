@@ -20,7 +20,7 @@ EXPOSED = [
 ]
 PROBE = """
 import time, torch
-from boltzmann.fast.devices import as_device
+from boltzmann.fast.tensors import as_device
 print(time.process_time() * 64 % 1, time.perf_counter() * 64 % 1)
 print(torch.cuda.is_available(), as_device(None))
 """

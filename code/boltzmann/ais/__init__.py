@@ -5,14 +5,7 @@ log f_β(x) = (1 − β) a₀·x + β a·x + Σ_j softplus(β (b + xW)_j).
 """
 
 from .annealing import FEW_CHAINS, Estimate, anneal
-from .estimators import estimate_log_partition, reverse_log_partition
-from .scouts import DegenerateWeights
+from .estimators import DegenerateWeights, estimate_log_partition, reverse_log_partition
 
-__all__ = [
-    "FEW_CHAINS",
-    "DegenerateWeights",
-    "Estimate",
-    "anneal",
-    "estimate_log_partition",
-    "reverse_log_partition",
-]
+__all__ = ["DegenerateWeights", "Estimate", "estimate_log_partition", "reverse_log_partition"]
+__all__ += ["FEW_CHAINS", "anneal"]

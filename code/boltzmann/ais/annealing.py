@@ -13,9 +13,8 @@ from .. import logistic
 from .._core import Array, Seed, as_count, check_room
 from .._core.inputs import as_table
 from ..autocorrelation import effective_size
-from ..fast.devices import Device, as_array, as_device, as_tensor
 from ..fast.draws import Draw, bernoulli_source
-from ..fast.tensors import Tensors
+from ..fast.tensors import Device, Tensors, as_array, as_device, as_tensor
 from ..rbm import RBM
 
 FEW_CHAINS = 10  # fewer effective chains, or under a tenth of a large run, are too few

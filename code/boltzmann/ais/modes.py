@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 
 from .._core import Array
-from ..fast.devices import as_tensor
-from ..fast.tensors import Tensors
+from ..fast.tensors import Tensors, as_tensor
 from ..logistic import bernoulli, log_sum_exp, sigmoid, softplus
 from ..rbm import RBM
 

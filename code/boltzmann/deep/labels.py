@@ -12,8 +12,8 @@ from torch.nn.functional import pad
 
 from .._core import Array
 from .._core.inputs import as_labels
-from ..fast.binary_rows import BinaryRows
 from ..fast.draws import Draw
+from ..fast.products import BinaryRows
 from ..fast.tensors import Tensors
 from ..fast.trainer import Settings, Trainer
 

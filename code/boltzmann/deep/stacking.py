@@ -17,10 +17,9 @@ from .._core.storage import File, as_path, temporary_path
 from ..dbn import DBN
 from ..fast import fit
 from ..fast.checkpoints import left_to_chance, offer_checkpoint
-from ..fast.devices import as_tensor
-from ..fast.tensors import Tensors
+from ..fast.tensors import Tensors, as_tensor
 from ..rbm import RBM
-from .tuning import up_down
+from .updown import up_down
 
 # Hidden units that start mostly off learn sparse features, which tell classes apart far better.
 LOWER_BIAS, TOP_BIAS = -2.5, -2.0

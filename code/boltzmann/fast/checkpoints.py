@@ -4,9 +4,10 @@ import re
 import time
 import warnings
 import zlib
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ INTERVAL = 15  # seconds between writes
 ROUNDED = "net.lam"  # an array that may always differ: each processor rounds λ in its own way
 
 
-class Checkpoint:
+class Checkpoint(AbstractContextManager["Checkpoint"]):
     """The latest state of a run, as a context: `done` epochs led to `state`.
 
     It is read from `path` if that exists, and written there now and then and on leaving.
@@ -52,9 +53,6 @@ class Checkpoint:
         self.latest = done, state
         if self.path is not None and time.monotonic() - self.written > INTERVAL:
             self._write(self.path)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if not (done := self.latest[0]):
@@ -90,12 +88,11 @@ class Checkpoint:
         done, state = self.latest
         try:
             save_arrays(path, "checkpoint", {"identity": self.identity, "done": done, **state})
+            self.warned = False
         except OSError as error:
             if not self.warned:
                 warnings.warn(f"the checkpoint {path} was not written: {error}", stacklevel=2)
             self.warned = True
-        else:
-            self.warned = False
         self.written = time.monotonic()
         return not self.warned
 

@@ -14,9 +14,9 @@ from .._core.storage import File
 from ..learning.divergence import diverged
 from ..learning.rescue import handing_over
 from .checkpoints import Checkpoint, left_to_chance
-from .devices import Device, as_device
 from .draws import Draw, bernoulli_source
 from .products import threads_for
+from .tensors import Device, as_device
 
 Model = TypeVar("Model", covariant=True)
 MAX_WEIGHT = 100  # a unit is certain, to float32, at an input of 17

@@ -14,10 +14,9 @@ from ..learning.divergence import check_machine, diverged
 from ..logistic import bernoulli
 from ..pseudolikelihood import pseudo_log_likelihood
 from ..rbm import RBM
-from .devices import Device, as_tensor
 from .draws import Draw
 from .epochs import Epochs, check_weights
-from .tensors import Tensors
+from .tensors import Device, Tensors, as_tensor
 from .trainer import Settings, Trainer
 
 CLUSTERS = ", or for data in distant clusters use learning.train with phases.Tempered()"
@@ -69,9 +68,10 @@ def fit(
     data = np.ascontiguousarray(given, None if grey else bool)
     loop = Epochs(len(data), epochs, batch_size, seed, device, progress, checkpoint)
     momentum = as_number(momentum, "momentum", below=1)
+    decay = min(0.003 * data.shape[1] / len(data), 0.05)  # few wide rows are easily memorised
     settings = Settings(
         rate=_default_rate(data) * (1 - momentum) if rate is None else rate,
-        weight_decay=_default_decay(data) if weight_decay is None else weight_decay,
+        weight_decay=decay if weight_decay is None else weight_decay,
         falling=falling, k=k, persistent=persistent, centred=centred, momentum=momentum,
     )  # fmt: skip
     start = _as_start(start, data, as_count(n_hidden, "n_hidden"), loop.rng)
@@ -110,12 +110,6 @@ def _default_rate(data: Array) -> float:
     x -= x.mean(axis=0)
     variance = np.linalg.eigvalsh(x @ x.T)[-1] / len(x)
     return round(1.5 / max(float(variance), 5.0), 6)
-
-
-def _default_decay(data: Array) -> float:
-    """A guard against memorising: it grows with the units per row and fades with the rows."""
-    n, M = data.shape
-    return min(0.003 * M / n, 0.05)
 
 
 def _as_start(start: RBM | None, data: Array, N: int, rng: np.random.Generator) -> RBM:

@@ -7,10 +7,9 @@ from torch import Tensor
 
 from .._core import Array, as_count, as_number
 from ..rbm import RBM
-from .binary_rows import BinaryRows
-from .devices import as_array, as_tensor
 from .draws import Draw
-from .tensors import Tensors, centre, gradient
+from .products import BinaryRows
+from .tensors import Tensors, as_array, as_tensor, centre, gradient
 
 SLIDE = 0.01  # how far the hidden offset λ moves toward each batch's mean
 

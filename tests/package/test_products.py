@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from boltzmann.fast import products
-from boltzmann.fast.binary_rows import BinaryRows
-from boltzmann.fast.devices import as_tensor
+from boltzmann.fast.products import BinaryRows
+from boltzmann.fast.tensors import as_tensor
 
 seeded = settings(max_examples=60, deadline=None, derandomize=True)
 rows, widths, shares = st.integers(1, 140), st.integers(1, 300), st.floats(0, 1)
