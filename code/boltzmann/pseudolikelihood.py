@@ -29,9 +29,10 @@ def rise_on_flipping(model: RBM, x: Array) -> Array:
 
 
 def _shifted_softplus(z: Array, d: Array, W: Array) -> Array:
-    sums, lit = softplus_sums(z, W), (d < 0).any(axis=0)  # the units that are on in some row
-    sums[:, lit] = np.where(d[:, lit] > 0, sums[:, lit], softplus_sums(z, -W[lit]))
-    return sums
+    plus, off = softplus_sums(z, W), d > 0
+    minus, lit = np.zeros_like(plus), ~off.all(axis=0)  # only a unit that is on can be turned off
+    minus[:, lit] = softplus_sums(z, -W[lit])
+    return np.where(off, plus, minus)
 
 
 def pseudo_log_likelihood(model: RBM, x: ArrayLike) -> Array:

@@ -64,7 +64,7 @@ class TopTrainer(Trainer):
         y = one_of(z[:, -self.K :], draw)
         x = draw(z.sigmoid_())
         x[:, -self.K :] = y
-        return BinaryRows.of(x, len(self.lam))
+        return BinaryRows.of(x, self.N)
 
 
 def one_of(scores: Tensor, draw: Draw) -> Tensor:

@@ -72,7 +72,7 @@ class Tensors(NamedTuple):
 
     def hidden_input(self, x: Tensor | BinaryRows) -> Tensor:
         """b + xW, for an x of zeros and ones: (n, M) → (n, N)."""
-        return BinaryRows.of(x, len(self.b)).times(self.W, self.b)
+        return BinaryRows.of(x, self.W.shape[1]).times(self.W, self.b)
 
     def visible_input(self, h: Tensor) -> Tensor:
         """a + hWᵀ: (n, N) → (n, M)."""

@@ -37,14 +37,14 @@ class Trainer:
     """A machine in training. mu, (M,), is the visible offset: the mean of the data."""
 
     def __init__(self, machine: Tensors, mu: Tensor, settings: Settings) -> None:
-        self.machine, self.mu, self.settings = machine, mu, settings
+        self.machine, self.mu, self.settings, self.N = machine, mu, settings, len(machine.b)
         self.velocity = Tensors(*map(torch.zeros_like, machine))
         self.lam = machine.b.add(mu @ machine.W).sigmoid()  # the hidden offset, (N,)
         self.chains = BinaryRows(mu.new_empty(0, len(mu)))  # none until the first batch
 
     def update(self, batch: Tensor, done: float, draw: Draw) -> None:
         """One step uphill on a binary batch, (n, M), when the share `done` of the run is over."""
-        machine, settings, x = self.machine, self.settings, BinaryRows.of(batch, len(self.lam))
+        machine, settings, x = self.machine, self.settings, BinaryRows.of(batch, self.N)
         first = x.n if settings.persistent and self.chains.n else 0  # where the chains' rows are
         q, start = self.upward(x.above(self.chains) if first else x, first, draw)
         q = q[: x.n]
@@ -75,7 +75,7 @@ class Trainer:
 
     def draw_x_given_h(self, h: Tensor, draw: Draw) -> BinaryRows:
         """A sample from p(x | h): (n, N) → (n, M)."""
-        return BinaryRows.of(draw(self.machine.visible_input(h).sigmoid_()), len(self.lam))
+        return BinaryRows.of(draw(self.machine.visible_input(h).sigmoid_()), self.N)
 
     def sweeps(self, q: Tensor, k: int, draw: Draw) -> tuple[BinaryRows, Tensor]:
         """k sweeps of chains whose p(h | x) is q, (n, N). Returns the new x and its q."""
@@ -98,6 +98,6 @@ class Trainer:
     def restore(self, state: dict[str, Array]) -> None:
         """Go back to an earlier `state()`."""
         found = {name: as_tensor(v, self.mu.device) for name, v in state.items()}
-        self.lam, self.chains = found["lam"], BinaryRows.of(found["chains"], len(self.lam))
+        self.lam, self.chains = found["lam"], BinaryRows.of(found["chains"], self.N)
         self.machine = Tensors(*(found[name] for name in "Wab"))
         self.velocity = Tensors(*(found[f"velocity_{name}"] for name in "Wab"))
