@@ -66,7 +66,7 @@ def histogram(x: ArrayLike) -> Array:
 
 
 def _spell(numbers: Array, units: int, values: Sequence[float] = (0, 1)) -> Array:
-    places, base = np.arange(units)[::-1], len(values)
+    places, base = np.arange(units - 1, -1, -1), len(values)
     if tuple(values) == (0, 1):  # shifts are quicker than division
         return (numbers[:, None] >> places & 1).astype(float)
     return np.asarray(values, float)[numbers[:, None] // base**places % base]

@@ -123,19 +123,19 @@ class RBM(Restricted, Binary):
 
     def listed_layer(self) -> Layer:
         """The layer with fewer units."""
+        if self.M <= self.N:
+            units, F, statistics = self.M, self.free_energy, self.statistics
+            halves = partial(by_halves, self.W, self.a, self.b)
+        else:
+            units, F, statistics = self.N, self.hidden_free_energy, self.hidden_statistics
+            halves = partial(by_halves, self.W.mT, self.b, self.a)
         instead = (
             "estimate log Z by annealed importance sampling, with ais.estimate_log_partition"
             + " on each machine of model.unstack()" * (self.W.ndim > 2)
             + ", and averages by Gibbs sampling, with CD() or PCD()"
         )
-        if self.M <= self.N:
-            layer = Layer(self.M, self.free_energy, self.statistics, instead=instead)
-            shortcut = partial(by_halves, self.W, self.a, self.b)
-        else:
-            layer = Layer(self.N, self.hidden_free_energy, self.hidden_statistics, instead=instead)
-            shortcut = partial(by_halves, self.W.mT, self.b, self.a)
-        pays = layer.units >= HALF and type(self) is RBM  # a subclass has its own F
-        return layer._replace(shortcut=shortcut) if pays else layer
+        pays = units >= HALF and type(self) is RBM  # a subclass may have its own F
+        return Layer(units, F, statistics, instead=instead, shortcut=halves if pays else None)
 
     _means, _log_volume = p_x_given_h, staticmethod(unit_entropy)
 

@@ -59,7 +59,7 @@ def _unwrapped(value: Any) -> Array:
 def as_finite(value: ArrayLike, name: str, fix: str = "drop or fill those entries") -> Array:
     """An array of floats of any shape, with no NaN or infinity."""
     array = as_floats(value, name)
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # quicker than all()
         raise NotFinite(f"{name} holds NaN or infinity: {fix}")
     return array
 

@@ -25,6 +25,6 @@ def as_number(value: float, name: str, below: float = math.inf) -> float:
 
 def as_count(value: int, name: str, least: int = 1) -> int:
     """Check a whole number of at least `least`."""
-    if not isinstance(value, Integral) or value < least:
+    if not isinstance(value, (int, Integral)) or value < least:
         raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
     return int(value)

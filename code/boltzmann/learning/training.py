@@ -111,4 +111,4 @@ def _freezing(optimiser: Optimiser, frozen: Collection[str]) -> Optimiser:
             raise ValueError(f"frozen must list some of {list(direction)}, not {frozen!r}")
         return direction | {name: 0 * direction[name] for name in frozen}
 
-    return held
+    return held if len(frozen) else optimiser
