@@ -123,19 +123,17 @@ class RBM(Restricted, Binary):
 
     def listed_layer(self) -> Layer:
         """The layer with fewer units."""
-        if self.M <= self.N:
-            units, F, statistics = self.M, self.free_energy, self.statistics
-            halves = partial(by_halves, self.W, self.a, self.b)
-        else:
-            units, F, statistics = self.N, self.hidden_free_energy, self.hidden_statistics
-            halves = partial(by_halves, self.W.mT, self.b, self.a)
         instead = (
             "estimate log Z by annealed importance sampling, with ais.estimate_log_partition"
             + " on each machine of model.unstack()" * (self.W.ndim > 2)
             + ", and averages by Gibbs sampling, with CD() or PCD()"
         )
-        pays = units >= HALF and type(self) is RBM  # a subclass may have its own F
-        return Layer(units, F, statistics, instead=instead, shortcut=halves if pays else None)
+        pays = min(self.M, self.N) >= HALF and type(self) is RBM  # a subclass may have its own F
+        W, a, b = (self.W, self.a, self.b) if self.M <= self.N else (self.W.mT, self.b, self.a)
+        rest = (0, 1), instead, partial(by_halves, W, a, b) if pays else None
+        if self.M <= self.N:
+            return Layer(self.M, self.free_energy, self.statistics, *rest)
+        return Layer(self.N, self.hidden_free_energy, self.hidden_statistics, *rest)
 
     _means, _log_volume = p_x_given_h, staticmethod(unit_entropy)
 

@@ -227,7 +227,7 @@ def test_the_table_has_every_call_that_takes_a_readers_arrays():
         )
         and not any(part in name for part in plumbing)
     }
-    assert "boltzmann.fast.fit" in taking
+    assert "boltzmann.fast.fitting.fit" in taking
     assert taking <= {name_of(call) for call, *_ in CALLS}
 
 
