@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 
-import nbformat
 from nbgitpuller import GitPuller
 
 from books import ROOT, Book
@@ -55,12 +54,14 @@ def test_work_outlasts_a_pull_in_which_its_notebook_moves(practice, tmp_path, mo
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     book, hub = Book.with_exercises(tmp_path), tmp_path / "hub"
     shutil.copytree(practice.html / "notebooks", book.root / "notebooks")
+    shutil.copy(ROOT / ".gitattributes", book.root)
     git(book.root, "init", "--initial-branch=main")
     git(book.root, "add", ".")
     git(book.root, "commit", "--message=Start")
     list(GitPuller(str(book.root), str(hub), branch="main").pull())
     worked = hub / book.notebook("exercises/drill/1-double")
     Book(hub).edit(worked, "raise NotImplementedError", "return 2 * x  # Mine.")
+    work = worked.read_bytes()
 
     book.edit("_toc.yml", "  - file: chapters/second\n", "")
     book.edit("_toc.yml", "chapters:\n", "chapters:\n  - file: chapters/second\n")
@@ -69,7 +70,6 @@ def test_work_outlasts_a_pull_in_which_its_notebook_moves(practice, tmp_path, mo
     git(book.root, "commit", "--all", "--message=Reorder")
     list(GitPuller(str(book.root), str(hub), branch="main").pull())
 
-    notebooks = {path.name: nbformat.read(path, 4) for path in hub.glob("notebooks/*.ipynb")}
-    assert set(places(book.root).values()) <= notebooks.keys()
-    mine = [name for name, notebook in notebooks.items() if "# Mine." in str(notebook.cells)]
-    assert mine == ["03a-drill-1-double.ipynb"]
+    notebooks = {path.name: path.read_bytes() for path in hub.glob("notebooks/*.ipynb")}
+    assert notebooks.keys() == set(places(book.root).values())
+    assert notebooks["03a-drill-1-double.ipynb"] == work
