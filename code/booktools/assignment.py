@@ -26,8 +26,7 @@ def main() -> int:
         parser.error(str(error))
     with tempfile.TemporaryDirectory() as scratch:
         html = Path(scratch) / "html"
-        settings = {"nb_execution_mode": "off", "graded_exercises": names}
-        if not built(book, html, **settings, **UNEXECUTED):
+        if not built(book, html, nb_execution_mode="off", graded_exercises=names, **UNEXECUTED):
             sys.exit("The pages have faults, so no notebook was written.")
         shutil.copytree(html / "graded", folder, dirs_exist_ok=True)
     for path in sorted(folder.iterdir()):

@@ -56,6 +56,14 @@ def test_the_authors_command_runs_checks_and_hidden_claims(practice):
     assert re.search(r"checks +pass.*seed 1 +pass.*FAIL.*hiddenmarker", said, re.DOTALL)
 
 
+def test_a_preview_runs_the_exercise_named_and_nothing_else(tmp_path):
+    book = Book(Book.with_exercises(tmp_path).root, "_build/preview/html")
+    said = book.python("-m", "booktools.exercises.preview", "halve")
+    assert said.strip() == str(book.html / f"{HALVE}.html")
+    assert book.texts(HALVE, ".output") == ["alone True"]
+    assert book.texts(DOUBLE, ".output") == book.texts("first", ".output") == []
+
+
 def test_hints_and_solutions_start_closed_and_open_by_mouse_and_keyboard(browser, site):
     with visit(browser, site, f"{MAGNET}.html", DESKTOP) as (page, faults):
         hints, solutions = page.locator("details.hint"), page.locator("details.solution")

@@ -7,6 +7,7 @@ import sys
 import zipfile
 
 import matplotlib
+import numpy as np
 import pytest
 
 from boltzmann.checks import sources
@@ -55,6 +56,14 @@ print(checks.sources.FOLDER)"""
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUTF8": "1"}
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
     assert "should have shape" in said.decode() and str(tmp_path) in said.decode()
+
+
+def test_the_loader_gives_a_solutions_functions_and_runs_none_of_its_experiments():
+    with matplotlib.rc_context():
+        names, stripes = audit.solved("free-energy"), audit.solved("stripes")
+    x, W, a, b = np.ones((1, 2)), np.zeros((2, 3)), np.array([1.0, 2.0]), np.zeros(3)
+    assert names["free_energy"](x, W, a, b) == pytest.approx([-3 - 3 * np.log(2)])
+    assert "factors" not in names and "against_width" in stripes
 
 
 def edited(folder, old, new):

@@ -14,6 +14,7 @@ from urllib.parse import urljoin, urlsplit
 import nbformat
 import pytest
 from markdown_it import MarkdownIt
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from books import OFFLINE, ROOT, Book, read_html
@@ -185,6 +186,8 @@ def test_notebooks_follow_new_contents_work_stays_and_a_faulty_page_changes_noth
     shutil.copy(folder / "03-references.ipynb", folder / "mine")
     before = files(book.root)
     (book.root / "chapters" / "my page.md").write_text("# Mine\n\nSee {eq}`eq-absent`.\n")
+    cells = [new_markdown_cell("# Ours"), new_code_cell("2 + 2")]
+    nbformat.write(new_notebook(cells=cells), book.root / "chapters" / "ours.ipynb")
     (book.root / "_toc.yml").write_text("""
 format: jb-book
 root: chapters/index
@@ -193,7 +196,7 @@ parts:
     chapters:
       - file: chapters/second
       - {file: chapters/first, sections: [{file: chapters/my page}]}
-  - chapters: [{file: chapters/references}]
+  - chapters: [{file: chapters/references}, {file: chapters/ours}]
 """)
     assert "no notebook was written" in book.make_notebooks(fails=True)
     assert files(book.root) == before
@@ -204,7 +207,8 @@ parts:
     theirs = [FIRST, "mine/03-references.ipynb"]
     assert [after.pop(name) for name in theirs] == [before[name] for name in theirs]
     ours = [f"{week}/{name}.ipynb" for name in ("01-second", "02-first", "02a-my page")]
-    assert sorted(after) == [START, *ours, "2-part/03-references.ipynb"]
+    assert sorted(after) == [START, *ours, "2-part/03-references.ipynb", "2-part/04-ours.ipynb"]
+    assert read(book.root, "2-part/04-ours.ipynb").cells[-1].source == "2 + 2"
     listing = MarkdownIt().render(read(book.root, START).cells[1].source)
     assert "<strong>Week 1: &lt;odd&gt; *things*</strong>" in listing
     assert f'<a href="{week}/02a-my%20page.ipynb">' in listing

@@ -34,7 +34,7 @@ def folded(kind: str, name: str, *blocks: str) -> str:
 
 def part_text(exercise: Exercise, part: Part, solved: bool) -> str:
     name = f"{exercise.name} {part.number}"
-    marks = counted(sum(part.marks.values()), "mark")
+    marks = counted(sum(part.marks.values()), "mark").replace(" ", "\N{NO-BREAK SPACE}")
     blocks = [
         f"## Part {part.number}. {part.title} *({marks})*",
         part.task,

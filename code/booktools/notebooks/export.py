@@ -1,4 +1,4 @@
-"""Beside each page of the site, write the plain notebook that reads like it, for download."""
+"""For each page, write into the site's notebooks/ the plain notebook that reads like it."""
 
 import hashlib
 import json
