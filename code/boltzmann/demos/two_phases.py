@@ -10,7 +10,7 @@ from ..enumeration import histogram, states
 from ..learning import flatten, train
 from ..likelihood import log_likelihood
 from ..palette import BLUE, GREEN, INK, MUTED, PAPER, RED
-from ..phases import Exact, Phase, model_statistics
+from ..phases import Exact, Phase, data_statistics, model_statistics
 from ..rbm import RBM
 from .kit import Axis, Choice, Demo, Frame, Panel, Slider, Table, drawing, marks, percent
 
@@ -20,17 +20,13 @@ LOW, HIGH = -1.9, 9.0  # of the landscape, in nats
 PUSH = 9  # the length of an arrow, in nats, for each unit of probability
 
 
-def _data_phase(model: RBM, batch: Array, rng: Generator) -> Statistics:
-    return model.statistics(batch)
-
-
 def _off(model: RBM, batch: Array, rng: Generator) -> Statistics:
     return {"W": 0 * model.W, "a": 0 * model.a, "b": 0 * model.b}
 
 
 PHASES: dict[str, tuple[Phase, Phase]] = {
-    "both": (_data_phase, Exact()),
-    "positive only": (_data_phase, _off),
+    "both": (data_statistics, Exact()),
+    "positive only": (data_statistics, _off),
     "negative only": (_off, Exact()),
 }
 

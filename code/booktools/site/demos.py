@@ -13,25 +13,27 @@ from booktools import vega
 from booktools.inputs import record
 
 SCRIPT, STYLE = "demos.js", "demos.css"
-MOUNT = 'document.querySelectorAll("[data-demo]").forEach(mountPage);'
+REPLAY = [Path(__file__).with_name(name) for name in ("replay.js", "replay.css")]
 
 
 @cache
 def edition_of_assets(app: Sphinx) -> str:
     """Changes with the demos' kit, the palette, the tools or a library."""
     kit = Path(boltzmann.__file__).parent / "demos" / "kit"
-    return record.digest(f"{record.whole(kit)} {app.config.tools_digest}".encode())
+    states = [record.whole(kit), *map(record.contents, REPLAY), app.config.tools_digest]
+    return record.digest(" ".join(states).encode())
 
 
 def write_assets(folder: Path) -> None:
     from boltzmann.demos.kit import assets  # Slow to import, and most builds can do without.
 
     folder.mkdir(parents=True, exist_ok=True)
+    wiring, controls = (path.read_text(encoding="utf-8") for path in REPLAY)
     libraries = vega.script(lite=False) + assets.read("demo.js")
     # Not a module, which a browser would refuse to load from file://.
-    script = f'(() => {{"use strict";\n{libraries}\n{MOUNT}\n}})();\n'
+    script = f'(() => {{"use strict";\n{libraries}\n{wiring}\n}})();\n'
     (folder / SCRIPT).write_text(script, encoding="utf-8")
-    (folder / STYLE).write_text(assets.style(), encoding="utf-8")
+    (folder / STYLE).write_text(assets.style() + controls, encoding="utf-8")
 
 
 def link_assets(

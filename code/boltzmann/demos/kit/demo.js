@@ -1,4 +1,4 @@
-// Wiring only: Python has worked out every number. `vega` is defined above, by bundle.py.
+// Wiring only: Python has worked out every number. `vega` is defined by the script before this.
 
 // Bring the figure inside `root` to life. Returns { show(frames, i), close() }.
 function animate(root, panels) {
@@ -92,66 +92,6 @@ function toRows(columns) {
   return Array.from({ length }, (_, row) =>
     Object.fromEntries(columns.map(([c, v]) => [c, Array.isArray(v) ? v[row] : v])),
   );
-}
-
-// On the site, the controls pick one of the frames that came with the page.
-function mountPage(root) {
-  const { panels, controls, frames, pause } = JSON.parse(root.querySelector("script").textContent);
-  const form = root.querySelector("form");
-  const figure = animate(root, panels);
-
-  function update() {
-    let frame = 0;
-    controls.forEach(([name, texts], c) => {
-      const input = form.elements.namedItem(name);
-      const position = Number(input.value);
-      frame = frame * texts.length + position;
-      root.querySelectorAll(".demo-settings b")[c].textContent = texts[position];
-      if (input.type === "range") {
-        input.setAttribute("aria-valuetext", texts[position]);
-        input.parentNode.querySelector("b").textContent = texts[position];
-      }
-    });
-    figure.show(frames, frame);
-  }
-
-  form.addEventListener("input", update);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  for (const film of form.querySelectorAll(".demo-film")) {
-    wireFilm(film, root.querySelector(".demo-words"), pause, update);
-  }
-  update();
-}
-
-function wireFilm(film, words, pause, update) {
-  const slider = film.querySelector("input");
-  const play = film.querySelector(".demo-play");
-  let timer = null;
-
-  function step() {
-    if (slider.value === slider.max) slider.value = 0;
-    else slider.stepUp();
-    update();
-    if (slider.value === slider.max) stop();
-  }
-  function stop() {
-    clearInterval(timer);
-    timer = null;
-    play.textContent = "Play";
-    words.removeAttribute("aria-busy");
-  }
-  play.addEventListener("click", () => {
-    if (timer) return stop();
-    timer = setInterval(step, pause);
-    play.textContent = "Pause";
-    words.setAttribute("aria-busy", "true"); // or a screen reader would read out every frame
-    step();
-  });
-  film.querySelector(".demo-step").addEventListener("click", () => {
-    stop();
-    step();
-  });
-  slider.addEventListener("input", stop);
 }
 
 // In a notebook, the kernel sends one frame at a time, and its panels are still in Vega-Lite.
