@@ -89,7 +89,8 @@ def test_other_queries_find_their_places_first(from_disk, site):
 
 def test_by_keyboard_under_a_sub_path_a_result_opens_the_fold_that_hides_it(browser, practice):
     folder, path = practice.html.parent, f"{practice.html.name}/chapters/index.html"
-    for query, fold in ("Because", ".admonition.dropdown"), ("0072b2", "details.hide"):
+    folds = {"Because": ".dropdown", "0072b2": "details.hide", "prosemarker": "details.solution"}
+    for query, fold in folds.items():
         with visit(browser, folder, path, DESKTOP) as (page, faults):
             page.keyboard.press("Control+k")
             page.keyboard.type(f"{query}\n")

@@ -1,8 +1,10 @@
 """The built website, as files and in a real browser."""
 
 import gzip
+import json
 import re
 import threading
+from collections import defaultdict
 from contextlib import contextmanager
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -20,6 +22,7 @@ from books import ROOT, SAMPLE, Book, read_html
 from booktools import contents
 from booktools.site.assets import STATIC
 from booktools.site.figures import DARK
+from booktools.site.search.passages import PASSAGES, SKIPPED
 from source_tree import SUPPORT
 
 PHONE, DESKTOP = 375, 1280
@@ -34,6 +37,12 @@ HEIGHT = """async () => {
 # The theme sees to this a moment after the window's size has changed.
 SCROLLS_BY_KEY = """() => [...document.querySelectorAll("article pre")].every(
   (code) => code.scrollWidth <= code.clientWidth || code.tabIndex === 0)"""
+MISCOUNTED = """([passages, skipped, places]) => {
+  const all = [...document.querySelector("article").querySelectorAll(passages)];
+  const counted = all.filter((element) => !element.matches(skipped) && element.textContent.trim());
+  const lost = places.filter(([place, word]) => !counted[place]?.textContent.includes(word));
+  return lost.slice(0, 1).map((passage) => `search would open the wrong passage: ${passage}`);
+}"""
 LOADED = "[location.href, ...performance.getEntriesByType('resource').map((file) => file.name)]"
 # An icon that booktools/site/icons.py lacks brings in a whole font.
 UNUSED = re.compile(r"^(fa-|fontawesome|search(index|tools))")
@@ -103,6 +112,16 @@ def zipped_kilobytes(path):
     return len(gzip.compress(path.read_bytes(), 6)) / 1000
 
 
+@cache
+def indexed(folder):
+    """For each page, the place and the first word of each passage in the search's index."""
+    script = (folder / "searchindex.js").read_text(encoding="utf-8")
+    found = defaultdict(list)
+    for page, place, _, _, text, *_ in json.loads(script.partition("INDEX = ")[2][:-2])["passages"]:
+        found[page].append([place, re.match(r"\w*", text)[0]])
+    return found
+
+
 def page_faults(browser, folder, name, kilobytes=MOST_KILOBYTES, pixels=MOST_PIXELS):
     """All that is wrong with a page, on a phone in the dark theme and then on a desk in the light.
 
@@ -118,6 +137,7 @@ def page_faults(browser, folder, name, kilobytes=MOST_KILOBYTES, pixels=MOST_PIX
         faults += [f"too tall: {height} px"] * (height > pixels)
         faults += [f"too heavy: {weight:.0f} KB"] * (weight > kilobytes)
         faults += [f"loaded for nothing: {path.name}" for path in paths if UNUSED.search(path.name)]
+        faults += page.evaluate(MISCOUNTED, [PASSAGES, SKIPPED, indexed(folder)[f"{name}.html"]])
         become(page, DESKTOP, "light")
         faults += page.evaluate(PAGE_FAULTS) + barriers(page)
         become(page, PHONE, "dark")

@@ -32,7 +32,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
     names = [page.name for page in contents.pages(Path(app.srcdir))]
-    found = []
+    found: list[passages.Passage] = []
     for name in filter(app.env.found_docs.__contains__, names):
         address = f"{name}.html"
         found += passages.read(address, (app.outdir / address).read_text(encoding="utf-8"))

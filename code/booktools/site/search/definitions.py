@@ -44,7 +44,7 @@ def own_names(passage: Passage) -> Iterator[tuple[str, float]]:
     else:
         for bold in element.find_all("strong"):
             # Bold that ends in a stop is a small heading, and defines nothing.
-            minor = passage.folded or text_of(bold).endswith((".", ":", "?"))
+            minor = bool(passage.folded) or text_of(bold).endswith((".", ":", "?"))
             argument = bold.find_parent(class_="field-list")
             yield from ((n, MENTION if minor or argument else BOLD) for n in parts(text_of(bold)))
 

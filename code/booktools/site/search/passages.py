@@ -63,7 +63,7 @@ def read(page: str, html: str) -> Iterator[Passage]:
             element["data-skipped"] = ""
     counted = (e for e in article.select(PASSAGES) if not e.has_attr("data-skipped"))
     for place, element in enumerate(e for e in counted if e.text.strip()):
-        around = [element, *element.parents]
+        around: list[Any] = [element, *element.parents]
         anchor = next((e["id"] for e in around if is_anchor(e)), "")
         fold = next((e.summary.text for e in around if "fold" in e.get("class", [])), "")
         if text := text_of(element):
