@@ -55,7 +55,7 @@ async () => {
     if (/Warning:|\d%\||it\/s|<Figure|<Axes|Text\(\d| at 0x/.test(output.textContent)) report("debris", output);
   }
   const prose = article.cloneNode(true);
-  prose.querySelectorAll(".math, code, pre, script, style").forEach((element) => element.remove());
+  prose.querySelectorAll(".math, code, pre, dt.sig, script, style").forEach((element) => element.remove());
   for (const [markup] of prose.textContent.matchAll(/(\$(?!\d+\.)|\*\*|:::|\{[a-z:]+\}`).{0,60}/g)) faults.push(`raw markup: ${markup}`);
   return faults;
 }

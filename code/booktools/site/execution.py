@@ -25,6 +25,7 @@ from booktools.inputs.record import Record
 logger = logging.getLogger(__name__)
 # Each kernel may take 1 GB.
 MOST_KERNELS = 4
+SLOW = ("mnist", "torch", "fast")
 # Runs kept, of all editions together and with earlier drafts. The longest unused go first.
 MOST_CACHED = 400
 
@@ -52,10 +53,10 @@ def run_all(
     def folder(path: Path) -> str:
         return os.path.relpath(path.parent, book)
 
-    def cost(path: Path) -> tuple[float, int]:
-        """Its last time. Of pages that never ran, those with most code are likely the slowest."""
-        code = [cell.source for cell in notebooks[path].cells if cell.cell_type == "code"]
-        return times.get(str(path), inf), len("".join(code))
+    def cost(path: Path) -> tuple[float, bool, int]:
+        """Its last time. If it never ran, a guess from what it uses and how much code it has."""
+        code = "".join(cell.source for cell in notebooks[path].cells if cell.cell_type == "code")
+        return times.get(str(path), inf), any(word in code for word in SLOW), len(code)
 
     inputs, failures, holds = {}, [], record.checker(book)
     for path, notebook in notebooks.items():
