@@ -2,10 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Under a Latin-1 locale pip misspells an accented path in the first line of each script.
 RUN := $(BIN)/python $(BIN)
+# The tests share out the cores, so each keeps to one thread.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(RUN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 # Print an escape for a symbol that the locale lacks, instead of failing.
 export PYTHONIOENCODING ?= :backslashreplace
 
-.PHONY: book test lint seeds bench notebooks lab serve student-edition pdf student-pdf
+.PHONY: book check test lint seeds bench notebooks lab serve student-edition pdf student-pdf
 .PHONY: test-pins test-colab test-lowest test-tensorflow
 
 book: .venv/requirements.installed
@@ -20,8 +22,11 @@ pdf: .venv/requirements-dev.installed book
 student-pdf: .venv/requirements-dev.installed student-edition
 	$(BIN)/python -m booktools.pdf _build/student/html _build/student/book.pdf
 
+check: lint
+	$(PYTEST) -m "not slow" tests/package
+
 test: lint book
-	$(RUN)/pytest
+	$(PYTEST)
 	PYTHONPATH="$$PWD/tests/support/awkward" $(BIN)/python -m booktools.pages --seeds 1
 
 # The next three need the network, and two of them micromamba: see docs/authoring.md.

@@ -12,6 +12,16 @@ from booktools.browser import NO_BROWSER, find_browser
 collect_ignore = ["elsewhere"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run, a file stays together, and one process alone builds the real book."""
+    building = {item.path for item in items if "site" in item.fixturenames}
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("site" if item.path in building else item.path.stem)
+        )
+
+
 @pytest.fixture(scope="session")
 def browser():
     executable = find_browser()

@@ -50,6 +50,7 @@ def test_reverse_weights_are_unbiased_for_the_annealed_sampler(device):
     assert -MODEL.free_energy(x[0]) - found.log_z < np.log(p[row])
 
 
+@pytest.mark.slow
 def test_ais_is_within_a_fifth_of_a_nat_at_784_by_20():
     stored = pretrained.results("audit")
     model, x = RBM(stored["W"], stored["a"], stored["b"]), mnist("test")[0]

@@ -79,6 +79,7 @@ def test_forward_sampling():
         (gibbs_sampling, (BURGLARY, "B", CALLS), 2000, 800),
     ],
 )
+@pytest.mark.slow
 def test_error_bars_are_neither_too_short_nor_too_long(sampler, question, n, runs):
     error, bar = errors_and_bars(sampler, *question, n, runs)
     for width, rate in (1, 0.683), (2, 0.954):
@@ -193,6 +194,7 @@ def test_a_needle_in_a_table_too_large_for_all_the_scouts():
         gibbs_sampling(BayesNet(coins | nodes), "A", {"X": 1}, 1000, 0, max_burn_in=128)
 
 
+@pytest.mark.slow
 def test_a_broad_mode_behind_a_narrow_door():
     """Half the probability needs every switch on, and is spread over 2^40 states of the lamps."""
     switches, flicker = {f"S{i}": ([], [0.5, 0.5]) for i in range(12)}, np.full([2] * 12, 0.01)

@@ -78,6 +78,7 @@ def test_a_mean_of_one_rare_event_allows_for_more():
 
 
 @quiet
+@pytest.mark.slow
 def test_log_z_of_hard_machines():
     forward, reverse, plain = [], [], []
     for seed in range(250):
@@ -149,6 +150,7 @@ def test_the_bar_covers_the_rounding_of_a_run_with_no_scatter():
 
 
 @strict
+@pytest.mark.slow
 def test_posteriors_of_hard_networks():
     """Half have a dense part, which is apart from the trap or tied to it."""
     results = []

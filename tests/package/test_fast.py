@@ -145,6 +145,7 @@ def test_the_defaults_learn_a_tiny_data_set(device):
     assert log_likelihood(model, BARS).mean() > -np.log(len(BARS)) - 0.6
 
 
+@pytest.mark.slow
 def test_the_defaults_generalise_from_a_thousand_digits():
     x = mnist("test")[0]
     model, independent = fast.fit(x[:1000], 12), RBM.from_base_rates(x[:1000], 1, scale=0)
@@ -152,6 +153,7 @@ def test_the_defaults_generalise_from_a_thousand_digits():
     assert (log_likelihood(model, held_out) - log_likelihood(independent, held_out)).mean() > 30
 
 
+@pytest.mark.slow
 def test_restarts_rescue_persistent_chains_that_cannot_cross_between_clusters():
     rng = np.random.default_rng(1)
     data = (rng.random((2, 200)) < 0.5)[rng.integers(2, size=1000)] ^ (
