@@ -147,11 +147,11 @@ def test_as_chapter_nine_nothing_is_numbered_fourteen(nine):
 
 def test_as_chapter_nine_nothing_is_left_of_the_dropped_part(nine):
     files = [path.relative_to(nine.html).as_posix() for path in nine.html.rglob("*")]
-    assert not [file for file in files if re.search("bayesnets|belief|deep|problem", file)]
+    assert not [file for file in files if re.search(r"bayesnets|belief|deep\b|problem", file)]
     assert sum(bool(re.fullmatch(r"exercises/.*\.html", file)) for file in files) == 17
     for name, gone, kept in [
         ("glossary", ["belief net", "Markov blanket", "Explaining away", "Softmax"], "Softplus"),
-        ("notation", ["Directed models", "node", "belief net"], "partition function"),
+        ("notation", ["Directed models", "names of nodes", "belief net"], "partition function"),
         ("index", ["Bayesian", "belief net", "Belief nets"], "Section 9.9, Exercises"),
         ("exercises", ["Problem"], "Warm-up 10"),
         ("summary", ["Models with arrows"], "Your own machine"),

@@ -80,6 +80,7 @@ def test_parts_and_nested_pages_are_printed_listed_and_bookmarked_or_the_pdf_is_
     assert "Nestedmarker" in pages[nested - 1] and "LATER" in pages[marks["Later"] - 1]
     assert re.search(rf"Early<days>14.1Thefirstpage.*14.1.2Moreon\D*{nested}Later", pages[1])
     assert "AdaptedbyAda<i>Byronfrom" in pages[0] and pdf.metadata.title == "Boltzmann Machines"
+    assert b"/Info" in (tmp_path / "book.pdf").read_bytes().split(b"%%EOF")[-2]  # The last trailer.
 
     def refusal():
         return book.python("-m", "booktools.pdf", book.site, "refused.pdf", fails=True)

@@ -56,7 +56,9 @@ def contents(headings: list[Heading]) -> str:
 def with_bookmarks(pdf: PdfReader, headings: list[Heading]) -> PdfWriter:
     """Chromium's own know nothing of parts, and lose the mathematics in a heading."""
     places = {name.lstrip("/"): place for name, place in pdf.named_destinations.items()}
-    writer = PdfWriter(clone_from=pdf)
+    writer = PdfWriter(pdf, incremental=True)
+    # pypdf keeps the metadata, and so the title, only if some of it changes.
+    writer.add_metadata({"/Creator": "Jupyter Book and Chromium"})
     above: list[Any] = []
     for heading in headings:
         place = places[heading.target]
