@@ -1,18 +1,12 @@
 """Show source code and tables in a notebook or on a page."""
 
 import inspect
-import os
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from IPython.display import Markdown
-
-
-def on_site() -> bool:
-    """Is this kernel running a page for the website, and not a reader's notebook?"""
-    return os.environ.get("BOLTZMANN_SITE") == "1"
 
 
 def source(*objects: Any) -> Markdown:

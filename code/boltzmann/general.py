@@ -1,5 +1,6 @@
 """The general Boltzmann machine, in which any two units may be coupled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -64,7 +65,7 @@ class BoltzmannMachine(Binary):
 
     def free_energy(self, x: Visible) -> Array:
         """F(x), by summing over every hidden state: (n, M) → (n,)."""
-        parts = [-log_sum_exp(-self.energy(self._completions(part))) for part in self._split(x)]
+        parts = [-log_sum_exp(-self.energy(s)) for s in self._completions(x)]
         return np.concatenate(parts).reshape(x.shape[:-1])
 
     def sweep(self, s: ArrayLike, rng: Seed = None, clamped: bool = False) -> Array:
@@ -85,8 +86,7 @@ class BoltzmannMachine(Binary):
         """−∇F averaged over the rows of x, (n, M): the same, with h summed exactly over p(h|x)."""
         x = as_table(x, self.M)
         parts = []
-        for part in self._split(x):
-            s = self._completions(part)
+        for s in self._completions(x):
             p = boltzmann_distribution(self.energy(s)) / len(x)
             parts.append(self.joint_statistics(s.reshape(-1, len(self.c)), p.ravel()))
         return {name: np.sum([part[name] for part in parts], axis=0) for name in parts[0]}
@@ -116,14 +116,11 @@ class BoltzmannMachine(Binary):
                 s[:, i] = sigmoid(self.c[i] + s @ self.J[i])
         return meanfield.unit_entropy(s[:, first:]) - self.energy(s)
 
-    def _split(self, x: Array) -> list[Array]:
-        """The rows of x, in groups small enough to complete in every way at once."""
+    def _completions(self, x: Array) -> Iterator[Array]:
+        """Each row of x joined to every hidden state, a few rows at a time: (rows, 2^N, K)."""
         instead = "sample the hidden units: sweep(s, clamped=True), or to train, positive=Clamped()"
         check_size(self.N, MAX_TABLE_UNITS, instead)
-        return row_blocks(x.reshape(-1, self.M), block_rows(2**self.N * len(self.c)))
-
-    def _completions(self, x: Array) -> Array:
-        """Each row of x joined to every hidden state: (n, M) → (n, 2^N, K)."""
-        s = np.empty((len(x), 2**self.N, len(self.c)))
-        s[..., : self.M], s[..., self.M :] = x[:, None], states(self.N)
-        return s
+        for rows in row_blocks(x.reshape(-1, self.M), block_rows(2**self.N * len(self.c))):
+            s = np.empty((len(rows), 2**self.N, len(self.c)))
+            s[..., : self.M], s[..., self.M :] = rows[:, None], states(self.N)
+            yield s

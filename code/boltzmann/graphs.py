@@ -16,12 +16,14 @@ from matplotlib.transforms import Bbox
 
 from ._core import Array
 from .bayesnet import BayesNet
-from .bayesnet.layout import layout
+from .bayesnet.layout import Places, layout
 from .palette import GRID, INK, MUTED, PAPER
 
 # In inches: for each unit of the layout, across and down; between labels; between arrows that
 # pass side by side; around the drawing.
 ACROSS, DOWN, GAP, LANE, EDGE = 0.58, 0.72, 0.3, 0.07, 0.12
+Pairs = dict[str, Array]  # each label's centre (x, y), or its width and height, in inches
+Lanes = dict[float, list[float]]
 
 
 def draw(net: BayesNet, observed: Collection[str] = (), title: str = "") -> Axes:
@@ -35,7 +37,7 @@ def draw(net: BayesNet, observed: Collection[str] = (), title: str = "") -> Axes
     figure.set_layout_engine("none")  # asked for at once, "none" would last only until a save
     ax = figure.add_axes((0, 0, 1, 1))
     labels: dict[str, Text] = {}
-    sizes: dict[str, Array] = {}
+    sizes: Pairs = {}
     for name in places:
         fill = GRID if name in observed else PAPER
         box = {"boxstyle": f"{'circle' if short else 'round'},pad=0.4", "fc": fill, "ec": INK}
@@ -79,11 +81,9 @@ def _is_formula(text: str) -> bool:
         return False
 
 
-def _spread(
-    places: dict[str, tuple[float, float]], sizes: dict[str, Array]
-) -> dict[str, tuple[float, float]]:
+def _spread(places: Places, sizes: Pairs) -> Places:
     """The places with x in inches, and each row widened until none of its labels touch."""
-    spread: dict[str, tuple[float, float]] = {}
+    spread: Places = {}
     for level in {y for _, y in places.values()}:
         row = sorted((v for v in places if places[v][1] == level), key=places.__getitem__)
         x, widths = np.array([(ACROSS * places[v][0], sizes[v][0]) for v in row]).T
@@ -92,7 +92,7 @@ def _spread(
     return spread
 
 
-def _is_clear(parent: str, child: str, centres: dict[str, Array], sizes: dict[str, Array]) -> bool:
+def _is_clear(parent: str, child: str, centres: Pairs, sizes: Pairs) -> bool:
     """Whether a straight arrow would touch no other label."""
     line = Path([centres[parent], centres[child]])
     others = (v for v in centres if v not in (parent, child))
@@ -100,9 +100,7 @@ def _is_clear(parent: str, child: str, centres: dict[str, Array], sizes: dict[st
     return not any(line.intersects_bbox(box, filled=False) for box in boxes)
 
 
-def _lanes(
-    centres: dict[str, Array], sizes: dict[str, Array], arrows: int
-) -> dict[float, list[float]]:
+def _lanes(centres: Pairs, sizes: Pairs, arrows: int) -> Lanes:
     """For the y of each row, from the top down, the xs at which an arrow can pass its labels."""
     reach = max(abs(centres[v][0]) + sizes[v][0] for v in centres) + LANE * (arrows + 2)
     lanes = {y: np.arange(-reach, reach, LANE) for _, y in centres.values()}
@@ -111,13 +109,7 @@ def _lanes(
     return {y: list(lanes[y]) for y in sorted(lanes, reverse=True)}
 
 
-def _route(
-    parent: str,
-    child: str,
-    centres: dict[str, Array],
-    sizes: dict[str, Array],
-    lanes: dict[float, list[float]],
-) -> list[Array]:
+def _route(parent: str, child: str, centres: Pairs, sizes: Pairs, lanes: Lanes) -> list[Array]:
     """The control points of cubic curves that pass each row upright, in a lane that they use up."""
     (x0, y0), (x1, y1) = centres[parent], centres[child]
     half = max(height for _, height in sizes.values()) / 2 + 0.02

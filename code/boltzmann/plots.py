@@ -6,6 +6,7 @@ brings its own paper. On the site it is transparent, and the dark theme swaps IN
 PAPER; the other colours suit both themes.
 """
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,9 +20,9 @@ from numpy.typing import ArrayLike
 
 from ._core import as_count, as_finite, as_floats
 from ._core.inputs import as_table
-from .display import on_site
 from .palette import BLUE, COLOURS, GRID, INK, MUTED, PAPER, RED
 
+ON_SITE = os.environ.get("BOLTZMANN_SITE") == "1"  # or else this is a reader's notebook
 MAX_IMAGES = 400  # in one grid, past which none could be made out
 
 #: A colour map for amounts. It fades out, so that zero looks like the page in either theme.
@@ -35,7 +36,7 @@ SIGNED = LinearSegmentedColormap.from_list(
 STYLE: dict[str, Any] = {
     "figure.figsize": (3.6, 2.8),
     "figure.constrained_layout.use": True,
-    "figure.facecolor": "none" if on_site() else PAPER,
+    "figure.facecolor": "none" if ON_SITE else PAPER,
     "axes.facecolor": "none",
     "font.size": 10,
     "axes.titlesize": 10,
@@ -67,7 +68,7 @@ def use_style() -> None:
     plt.switch_backend(plt.get_backend())  # a notebook's backend sets its own style as it loads
     plt.rcParams.update(STYLE)  # type: ignore[arg-type]
     # JupyterLab hides the SVG in a notebook that someone else has run, but shows a PNG.
-    set_matplotlib_formats(*["svg"] if on_site() else ["svg", "png"])
+    set_matplotlib_formats(*["svg"] if ON_SITE else ["svg", "png"])
 
 
 def panel(xlabel: str, ylabel: str, title: str = "", **settings: Any) -> Axes:

@@ -140,13 +140,6 @@ class RBM(Restricted, Binary):
     def _visible(self, x: ArrayLike) -> Array:
         return self._rows(as_rows(x, self.M))
 
-    def _hidden(self, h: ArrayLike) -> Array:
-        return self._rows(as_rows(h, self.N, "h"))
-
-    def _rows(self, s: Array) -> Array:
-        """A stack takes a single row as a table of one, or its first axis would be misread."""
-        return s[None] if s.ndim == 1 and self.W.ndim > 2 else s
-
     def _weights(self, x: Array, p: ArrayLike | None) -> Array:
         """The weights `p`, equal by default, shaped so that `p @ x` has the shape of `a`."""
         if x.ndim > self.W.ndim:

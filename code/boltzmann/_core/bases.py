@@ -83,4 +83,8 @@ class Restricted(Saved, Checked):
         return -self.free_energy(x).mean() - (self._log_volume(m) - self.free_energy(m)).max()
 
     def _hidden(self, h: ArrayLike) -> Array:
-        return as_rows(h, self.N, "h")
+        return self._rows(as_rows(h, self.N, "h"))
+
+    def _rows(self, s: Array) -> Array:
+        """A stack takes a single row as a table of one, or its first axis would be misread."""
+        return s[None] if s.ndim == 1 and self.W.ndim > 2 else s

@@ -33,6 +33,9 @@ class Factor(NamedTuple):
         )
 
 
+Steps = list[tuple[str, list[Factor]]]  # each name in turn, with the factors it was removed from
+
+
 def observed_factors(
     net: BayesNet, evidence: Evidence, names: Iterable[str] | None = None
 ) -> list[Factor]:
@@ -58,10 +61,10 @@ def eliminate(
     keep: Collection[str] = (),
     by: np.ufunc = np.logaddexp,
     widest: float = inf,
-) -> tuple[Factor, list[tuple[str, list[Factor]]]]:
+) -> tuple[Factor, Steps]:
     """Remove all names but `keep` from the product: sum over them, or maximise `by=np.maximum`.
 
-    Returns what is left, and each name in turn with the factors from which it was removed.
+    Returns what is left, and the steps that were taken.
     widest: a product of more entries is split into parts, and the name removed from each apart.
         This is mini-bucket elimination. It is only approximate, but affordable on any graph.
     """

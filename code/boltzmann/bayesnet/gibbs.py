@@ -44,8 +44,11 @@ class GibbsUpdate:
 
     def conditional(self, s: Mapping[str, ArrayLike]) -> Array:
         """p(block | all other nodes): states (n,) or single → (n, joint states) or one row."""
-        blanket = {name: self._state(name, s) for others, _ in self.tables for name in others}
-        log_weights = self._log_weights(blanket)
+        blanket = [name for others, _ in self.tables for name in others]
+        if missing := [name for name in blanket if name not in s]:
+            raise ValueError(f"redrawing {self.block} needs the state of {missing[0]!r} too")
+        # As integers, since NumPy would take True and False for a mask.
+        log_weights = self._log_weights({v: self.net.as_states(v, s[v]) for v in blanket})
         if (log_weights.max(axis=-1) == -np.inf).any():
             raise ValueError(f"the given states are impossible for every value of {self.block}")
         return boltzmann_distribution(-log_weights)
@@ -56,12 +59,6 @@ class GibbsUpdate:
         noise = rng.gumbel(size=(len(s[self.block[0]]), self.states.shape[1]))
         drawn = (self._log_weights(s) + noise).argmax(axis=1)
         return dict(zip(self.block, self.states[:, drawn], strict=True))
-
-    def _state(self, name: str, s: Mapping[str, Any]) -> Array:
-        """A node's checked states, as integers: NumPy would take True and False for a mask."""
-        if name not in s:
-            raise ValueError(f"redrawing {self.block} needs the state of {name!r} too")
-        return self.net.as_states(name, s[name])
 
     def _log_weights(self, s: Mapping[str, Any]) -> Array:
         total: Any = sum(log[tuple(s[name] for name in others)] for others, log in self.tables)
@@ -119,8 +116,13 @@ def gibbs_samples(
     tau, discarded = burn_in(sweeps, sizes, max_burn_in)
     kept = [s[query] for s in islice(sweeps, -(-n // len(start[query])))]
     run = Chains(np.array(kept), net.sizes[query], tau, discarded)
-    with suppress(TooLarge):
-        _refuse_if_wrong(run.estimate(), exact_posterior(net, query, evidence))
+    with suppress(TooLarge):  # a last defence where the network is thin
+        found, exact = run.estimate(), exact_posterior(net, query, evidence)
+        if (np.abs(found.probabilities - exact) > CERTAIN * found.stderr).any():
+            raise ValueError(
+                "the chains agree with each other, but variable elimination shows that they have "
+                "missed a mode. This network is thin enough for exact_posterior: use that"
+            )
     return run
 
 
@@ -129,15 +131,6 @@ def gibbs_sampling(
 ) -> Posterior:
     """Estimate P(query | evidence) from n Gibbs samples. `options` are those of `gibbs_samples`."""
     return gibbs_samples(net, query, evidence, n, rng, **options).estimate(as_sample_count(n))
-
-
-def _refuse_if_wrong(found: Posterior, exact: Array) -> None:
-    """A last defence where the network is thin: chains can agree and still have missed a mode."""
-    if (np.abs(found.probabilities - exact) > CERTAIN * found.stderr).any():
-        raise ValueError(
-            "the chains agree with each other, but variable elimination shows that they have "
-            "missed a mode. This network is thin enough for exact_posterior: use that"
-        )
 
 
 def _sweeps(

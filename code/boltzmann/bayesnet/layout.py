@@ -4,8 +4,10 @@ import numpy as np
 
 from .network import BayesNet
 
+Places = dict[str, tuple[float, float]]
 
-def layout(net: BayesNet) -> dict[str, tuple[float, float]]:
+
+def layout(net: BayesNet) -> Places:
     """A place (x, y) for each node: one row below its lowest parent, and near its parents.
 
     A node with no parents stands one row above its highest child.
@@ -15,7 +17,7 @@ def layout(net: BayesNet) -> dict[str, tuple[float, float]]:
         depth[name] = 1 + max((depth[parent] for parent in net.parents[name]), default=-1)
     children = {name: net.children(name) for name in net.names if not net.parents[name]}  # of roots
     depth |= {name: min((depth[v] for v in children[name]), default=1) - 1 for name in children}
-    places: dict[str, tuple[float, float]] = {}
+    places: Places = {}
 
     def near(name: str) -> float:
         """The mean x of a node's parents so far, or for a root of its children's other parents."""

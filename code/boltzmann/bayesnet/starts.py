@@ -6,12 +6,13 @@ prior would do just that whenever the evidence points to something that was unli
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from .._core import MAX_ENTRIES, Array
 from .exact import nothing_fits
-from .factors import Factor, TooLarge, check_entries, eliminate, observed_factors
+from .factors import Factor, Steps, TooLarge, check_entries, eliminate, observed_factors
 from .network import BayesNet, Evidence, Samples
 
 TRIES = 4096
@@ -27,7 +28,8 @@ def scattered_starts(
     scout to find. Some of these are picked to lie far apart, which favours the minor modes.
     In the other half, all that is possible is made equally likely.
     """
-    flat = BayesNet({name: (net.parents[name], _flattened(net, name)) for name in net.names})
+    allowed = {name: table > 0 for name, table in net.tables.items()}
+    flat = BayesNet({v: (net.parents[v], t / t.sum(-1, keepdims=True)) for v, t in allowed.items()})
     pool = _possible(net, flat.sample(TRIES, rng, clamped=evidence))
     near = dict.fromkeys(v for name in free for v in (name, *net.children(name)))
     scouts = typical = pool[:, :0]
@@ -74,7 +76,7 @@ def typical_states(net: BayesNet, evidence: Evidence, n: int, rng: np.random.Gen
 
 def _eliminate(
     factors: Sequence[Factor], keep: Sequence[str], by: np.ufunc
-) -> tuple[Factor, list[tuple[str, list[Factor]]]]:
+) -> tuple[Factor, Steps]:
     """Exactly if that is affordable, and else approximately in the dense parts of the graph."""
     try:
         return eliminate(factors, keep, by)
@@ -83,13 +85,9 @@ def _eliminate(
 
 
 def _retrace(
-    net: BayesNet,
-    evidence: Evidence,
-    steps: Sequence[tuple[str, Sequence[Factor]]],
-    searches: Array,
-    noise: Callable[[tuple[int, int]], Array],
+    net: BayesNet, evidence: Evidence, steps: Steps, searches: Array, noise: Callable[..., Any]
 ) -> Samples:
-    """Undo an elimination, giving each node in turn its best value after adding `noise`."""
+    """Undo an elimination, giving each node in turn its best value after adding `noise(shape)`."""
     s = {SCOUT: searches}
     for name, factors in reversed(steps):  # the last node to be removed is the first to be chosen
         log = noise((len(searches), net.sizes[name]))
@@ -117,9 +115,3 @@ def _possible(net: BayesNet, s: Samples, tables: Iterable[str] | None = None) ->
 
 def _named(net: BayesNet, states: Array) -> Samples:
     return dict(zip(net.names, states, strict=True))
-
-
-def _flattened(net: BayesNet, name: str) -> Array:
-    """The node's table with all that is possible made equally likely."""
-    possible = net.tables[name] > 0
-    return possible / possible.sum(axis=-1, keepdims=True)

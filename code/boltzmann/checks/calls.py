@@ -1,15 +1,17 @@
-"""Call a student's function so that whatever goes wrong in it becomes a message."""
+"""Call a student's function so that whatever goes wrong in it, even a flood, becomes a message."""
 
 import copy
 import inspect
+import io
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
 from .compare import OVERFLOW, Wrong
 
+SHOWN, ENDLESS = 2_000, 20_000_000  # Characters printed, in one check.
 PRODUCT = "a transposed W, swapped biases, or a wrong order. Rows are samples; W is (M, N)."
 # Words in an error's message, and what most often lies behind them.
 CAUSES = {
@@ -82,6 +84,28 @@ def explain(error: BaseException, function: Callable) -> str:
     at = f"\nThe line was: {lines[-1]}" if lines and lines[-1] else ""
     causes = (f"\nLikely cause: {cause}" for words, cause in CAUSES.items() if words in text)
     return f"Your function raised {text}{at}{next(causes, '')}"
+
+
+class Capped(io.TextIOBase):
+    """Passes on the start of what is written, drops the rest, and stops a flood."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream, self.count = stream, 0
+
+    def write(self, text: str) -> int:
+        """Show as much of `text` as there is room for."""
+        room = SHOWN - self.count
+        self.count += len(text)
+        if room >= 0:
+            self.stream.write(text[:room])
+            if self.count > SHOWN:
+                self.stream.write("\n[The rest of what your function prints is not shown.]\n")
+        if self.count > ENDLESS:
+            raise Wrong(
+                f"Your function was stopped after printing {ENDLESS:,} characters. Likely cause:"
+                " a loop that never ends, or a `print` in the innermost loop."
+            )
+        return len(text)
 
 
 def guarded(function: Callable, name: str, log: list[str]) -> Callable:

@@ -2,17 +2,18 @@
 
 import inspect
 import os
+import sys
 import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, NamedTuple
 
 from . import sources
-from .calls import guarded, summary
+from .calls import Capped, guarded, summary
 from .compare import Wrong
 from .draws import watched
-from .output import capped_output, say
 
 RIGHT, WRONG, UNTRIED = "right", "not yet right", "not attempted"
 SIGNS = {RIGHT: "✓", WRONG: "✗", UNTRIED: "○"}
@@ -40,8 +41,10 @@ def judge(code: str, functions: Sequence[Callable]) -> Verdict:
         watched(guarded(function, name, log), faults, module.get("MUST_DRAW", True))
         for function, name in zip(functions, names, strict=True)
     ]
+    out = Capped(sys.stdout)
     try:
-        with warnings.catch_warnings(action="ignore"), capped_output():
+        # nbgrader gives no marks to a cell that writes to stderr, even if only a progress bar.
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(out), redirect_stderr(out):
             module["check"](*wrapped)
     except NotImplementedError as error:
         stub = traceback.extract_tb(error.__traceback__)[-1].name
@@ -58,19 +61,25 @@ def judge(code: str, functions: Sequence[Callable]) -> Verdict:
     return Verdict(WRONG, "\n".join([*faults, *(f"The last call was {call}." for call in log)]))
 
 
+def say(text: str) -> None:
+    """Print, with escapes for symbols that the output cannot hold, as in a pipe on Windows."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
 def check(exercise: str, part: int, *functions: Callable) -> None:
     """Try your functions for one part of an exercise on several inputs, and print the verdict.
 
     Under nbgrader, where a cell earns its marks by not failing, any verdict but "right" fails.
     """
     path = sources.files(sources.FOLDER).get(exercise)
-    if path is None or part not in sources.checks(path):
+    if path is None or not (code := sources.checks(path).get(part)):
         raise ValueError(
             f"there is no check for part {part!r} of {exercise!r}:"
             " the notebook and the package may come from different versions of the book"
         )
     LATEST[exercise, part] = WRONG  # This stands if the check is interrupted.
-    outcome, reason = judge(sources.checks(path)[part], functions)
+    outcome, reason = judge(code, functions)
     LATEST[exercise, part] = outcome
     report = f"{SIGNS[outcome]} {sources.label(path)}, part {part}: {outcome}."
     report = f"{report}\n{textwrap.indent(reason, '  ')}".strip()

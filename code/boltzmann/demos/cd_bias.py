@@ -24,6 +24,7 @@ STAGES = [0, 5, 10, 15, 20, 25, 30, 50, 100, 300]
 MAX_UNITS = 10
 REPEATS = 50  # estimates in the cloud
 CHAINS = [16, 64, 256, 1024]
+CURVES = ("error", "cosine", "largest", "bound")  # drawn as they are, whatever the chains
 FLOOR = 1e-4  # the foot of the logarithmic axis
 LEFT, RIGHT, LOW, HIGH = -0.5, 1.45, -0.4, 0.85  # the plane, with the exact gradient from 0 to 1
 
@@ -67,9 +68,8 @@ def cd_bias(machine: RBM | None = None, data: ArrayLike | None = None, seed: int
     With your own small RBM and binary rows of data, it multiplies all the machine's parameters.
     """
     rng = np.random.default_rng(seed)
-    machine_at, x, stages = (
-        _in_training(rng) if machine is None and data is None else _own(machine, data)
-    )
+    own = machine is not None or data is not None
+    machine_at, x, stages = _own(machine, data) if own else _in_training(rng)
     uniforms = rng.random((REPEATS, CHAINS[-1]))  # the same throughout, so the cloud glides
 
     @lru_cache(8)
@@ -101,10 +101,7 @@ def cd_bias(machine: RBM | None = None, data: ArrayLike | None = None, seed: int
             "Cosine": now["cosine"],
         }
         tables = {
-            **{
-                name: {"x": K, "y": curves[name]}
-                for name in ("error", "cosine", "largest", "bound")
-            },
+            **{name: {"x": K, "y": curves[name]} for name in CURVES},
             **_arrows(mean, single[:, :chains].mean(axis=1), zoom, k),
             "noise": {"x": K, "y": noise.round(3)},
             "errors_now": {"x": k, "y": list(facts.values()), "colour": [RED, BLUE, GREEN]},

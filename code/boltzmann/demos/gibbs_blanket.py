@@ -31,10 +31,8 @@ def gibbs_blanket(seed: int = 0) -> Demo:
     def chain(network: str) -> tuple[list[str], list[State]]:
         """The node that each update redraws, and the state after it."""
         net, _, evidence, start = CASES[network]
-        rng, s = (
-            np.random.default_rng(seed),
-            {v: np.array([k]) for v, k in (start | evidence).items()},
-        )
+        rng = np.random.default_rng(seed)
+        s = {v: np.array([k]) for v, k in (start | evidence).items()}
         order, path = [[*start][t % len(start)] for t in range(UPDATES)], []
         for name in order:
             s |= GibbsUpdate(net, name)(s, rng)

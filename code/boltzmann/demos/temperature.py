@@ -1,7 +1,5 @@
 """Temperature decides between one deep state and many shallow ones."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from .._core import Array
@@ -25,17 +23,11 @@ def landscape(width: float) -> Array:
 
 def temperature() -> Demo:
     """An energy landscape, and the Boltzmann distribution on it at any temperature."""
-    fine = np.linspace(0, BETAS[-1], 101)
-
-    @lru_cache(8)
-    def shares(width: float) -> tuple[Array, Array]:
-        """Which states form the basin, and p at every β of the curves."""
-        in_basin = np.abs(STATES - BASIN) <= width / 2
-        return in_basin, boltzmann_distribution(np.outer(fine, landscape(width)))
+    fine = np.linspace(0, BETAS[-1], 101)  # the β of the curves
 
     def frame(beta: float, width: float) -> Frame:
-        E, (in_basin, curves) = landscape(width), shares(width)
-        p = boltzmann_distribution(beta * E)
+        E, in_basin = landscape(width), np.abs(STATES - BASIN) <= width / 2
+        p, curves = boltzmann_distribution(beta * E), boltzmann_distribution(np.outer(fine, E))
         well, basin = p[IN_WELL].sum(), p[in_basin].sum()
         colours = np.where(IN_WELL, BLUE, np.where(in_basin, GOLD, MUTED))
         tables: dict[str, Table] = {

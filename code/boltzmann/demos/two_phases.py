@@ -53,18 +53,14 @@ def two_phases(seed: int = 0) -> Demo:
         log_p = log_likelihood(model, x[order])
         level, p = -log_p, np.exp(log_p)
         low = level <= HIGH
+        at, height = places[low], level[low]
         positive, negative = flatten(model.statistics(data)), flatten(model_statistics(model))
         tables = {
             "icons": icons,
-            "levels": {
-                "x": places[low] - 0.32,
-                "x2": places[low] + 0.32,
-                "y": level[low],
-                "y2": level[low],
-            },
+            "levels": {"x": at - 0.32, "x2": at + 0.32, "y": height, "y2": height},
             "high": {"x": places[~low], "y": level[~low]},
-            **_arrows("down", level, -p_data[order] * (phases != "negative only")),
-            **_arrows("up", level, p * (phases != "positive only")),
+            "down": _arrows(level, -p_data[order] * (phases != "negative only")),
+            "up": _arrows(level, p * (phases != "positive only")),
             "shade": {"x": -0.5, "x2": len(data) - 0.5, "y": LOW, "y2": HIGH},
             "diagonal": {"x": [0, 1], "y": [0, 1]},
             "moments": {"x": positive, "y": negative},
@@ -84,11 +80,11 @@ def two_phases(seed: int = 0) -> Demo:
     return Demo("two-phases", controls, frame, _panels(len(x)), pause=200)
 
 
-def _arrows(name: str, level: Array, push: Array) -> dict[str, Table]:
+def _arrows(level: Array, push: Array) -> Table:
     """Upright arrows from each state's level, for the pushes that are large enough to see."""
     (x,) = np.nonzero(np.abs(push) > 0.01)
     tail = np.minimum(level[x], HIGH)  # from the arrowhead, for a level that is off the scale
-    return {name: {"x": x, "x2": x, "y": tail + PUSH * push[x], "y2": tail}}
+    return {"x": x, "x2": x, "y": tail + PUSH * push[x], "y2": tail}
 
 
 def _readout(phases: str, updates: int, p: Array, x: Array, kl: float) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from .draws import Draw, bernoulli_source
 from .products import threads_for
 from .tensors import Device, as_device
 
-Model = TypeVar("Model", covariant=True)
+Model = TypeVar("Model")
 MAX_WEIGHT = 100  # a unit is certain, to float32, at an input of 17
 
 
@@ -26,14 +26,6 @@ def check_weights(W: Tensor, start: Array, epoch: int, fix: str) -> None:
     """Stop a run whose weights have grown out of all proportion."""
     if not (largest := float(W.abs().max())) <= MAX_WEIGHT + np.abs(start).max():
         raise diverged(f"a weight was {largest:.3g} by epoch {epoch}", fix)
-
-
-class _Resumable(Protocol[Model]):
-    """Anything in training that can hand over its model and its state, and take the state back."""
-
-    def model(self) -> Model: ...
-    def state(self) -> dict[str, Array]: ...
-    def restore(self, state: dict[str, Array]) -> None: ...
 
 
 class Epochs:
@@ -52,7 +44,7 @@ class Epochs:
 
     def run(
         self,
-        trainer: _Resumable[Model],
+        trainer: Any,
         step: Callable[[Array, float, Draw], None],
         after: Callable[[int], None],
         judge: Callable[[Model], None],
@@ -62,6 +54,7 @@ class Epochs:
     ) -> Model:
         """Call `step(row numbers, share done, draw)`, `after(epochs done)`, and at last `judge`.
 
+        trainer: hands over its `model()` and its `state()`, and can `restore` such a state.
         arrays, settings: all that the run starts from, by name, as its checkpoint records them.
         weights: the name of the RBM's W among the arrays.
         """

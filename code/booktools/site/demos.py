@@ -25,15 +25,15 @@ def edition_of_assets(app: Sphinx) -> str:
 
 
 def write_assets(folder: Path) -> None:
-    from boltzmann.demos.kit import assets  # Slow to import, and most builds can do without.
+    from boltzmann.demos.kit import markup  # Slow to import, and most builds can do without.
 
     folder.mkdir(parents=True, exist_ok=True)
     wiring, controls = (path.read_text(encoding="utf-8") for path in REPLAY)
-    libraries = vega.script(lite=False) + assets.read("demo.js")
+    libraries = vega.script(lite=False) + markup.read("demo.js")
     # Not a module, which a browser would refuse to load from file://.
     script = f'(() => {{"use strict";\n{libraries}\n{wiring}\n}})();\n'
     (folder / SCRIPT).write_text(script, encoding="utf-8")
-    (folder / STYLE).write_text(assets.style() + controls, encoding="utf-8")
+    (folder / STYLE).write_text(markup.style() + controls, encoding="utf-8")
 
 
 def link_assets(

@@ -71,7 +71,8 @@ def pack(frames: Iterable[Frame]) -> dict[str, Any]:
         return places[key]
 
     frames = list(frames)
-    if len({_outline(frame) for frame in frames}) > 1:
+    outlines = [[*f.facts, *((name, *table) for name, table in f.tables.items())] for f in frames]
+    if any(outline != outlines[0] for outline in outlines):
         raise ValueError("every frame of a demo must have the same tables, columns and facts")
     return {
         "tables": {
@@ -82,10 +83,6 @@ def pack(frames: Iterable[Frame]) -> dict[str, Any]:
         "readout": [place(frame.readout) for frame in frames],
         "pool": pool,
     }
-
-
-def _outline(frame: Frame) -> tuple[Any, ...]:
-    return tuple(frame.facts), *((name, *table) for name, table in frame.tables.items())
 
 
 def _plain(column: Array) -> Any:

@@ -1,11 +1,26 @@
-"""A demo's HTML. All text is escaped here, and the script only ever inserts it as text."""
+"""A demo's HTML and style sheet. All text is escaped here, and the script inserts it as text."""
 
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
-from . import assets
+from ...palette import BLUE, GREEN, GRID, INK, MUTED, PAPER, RED
 from .frames import Frame, show
 from .panels import Panel
+
+
+def read(name: str) -> str:
+    """One of the files beside this one."""
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def style() -> str:
+    """demo.css, with rules that make the palette's neutral colours follow the theme."""
+    rules = [f".demo {{ --demo-accent: {BLUE}; --demo-yes: {GREEN}; --demo-no: {RED}; }}"]
+    for name, colour in {"ink": INK, "muted": MUTED, "grid": GRID, "paper": PAPER}.items():
+        for paint, use in {"fill": name, "stroke": name.replace("grid", "line")}.items():
+            rules.append(f'.demo [{paint}="{colour}"] {{ {paint}: var(--demo-{use}); }}')
+    return read("demo.css") + "\n".join(rules) + "\n"
 
 
 def figure(panels: Sequence[Panel], frame: Frame, drawings: Sequence[str]) -> str:
@@ -25,7 +40,7 @@ def figure(panels: Sequence[Panel], frame: Frame, drawings: Sequence[str]) -> st
 def stand_in(png: str, width: int, alt: str) -> str:
     """To follow a widget in a notebook: nothing, unless JupyterLab has lost the widget."""
     return (
-        f"<style>{assets.read('still.css')}</style>"
+        f"<style>{read('still.css')}</style>"
         f'<div class="demo-still" role="img" aria-label="{escape(alt)}" '
         f'style="--width: {width}px; --still: url(data:image/png;base64,{png})"></div>'
     )

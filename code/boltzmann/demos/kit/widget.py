@@ -8,7 +8,7 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from . import assets
+from . import markup
 from .controls import Choice, Control, Slider
 from .frames import Frame, pack
 
@@ -17,8 +17,8 @@ class Drawing(anywidget.AnyWidget):
     """The panels, which the browser redraws whenever `frame` changes."""
 
     # Installing the package writes vega.js, which holds Vega and Vega-Lite.
-    _esm = assets.read("vega.js") + assets.read("demo.js") + "export default {render: mountWidget};"
-    _css = assets.style()
+    _esm = markup.read("vega.js") + markup.read("demo.js") + "export default {render: mountWidget};"
+    _css = markup.style()
     parts = traitlets.Dict().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
 
