@@ -15,6 +15,8 @@ __all__ = ["HelmholtzMachine", "train_exactly", "wake_sleep"]
 
 def train_exactly(net: SigmoidBeliefNet, data: ArrayLike, **settings: Any) -> Run[Any]:
     """Gradient ascent on the likelihood of `data`, (n, M). The run's models are nets."""
+    if hasattr(net, "wake_and_sleep"):  # `train` would follow that, and not the exact gradient
+        raise ValueError("the exact gradient is for a net with no recognition net: pass machine.p")
     return train(net, data, **settings)
 
 

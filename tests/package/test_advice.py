@@ -77,6 +77,12 @@ def test_a_net_too_large_for_its_exact_gradient_trains_by_wake_sleep():
     assert wake_sleep(HelmholtzMachine.around(net, 0), X, **FIT).updates[-1] == 3
 
 
+def test_exact_training_does_not_turn_into_wake_sleep():
+    machine = HelmholtzMachine.around(SigmoidBeliefNet.random([32, 2], 0), 0)
+    assert "pass machine.p" in refusal(train_exactly, machine, X, **FIT)
+    assert train_exactly(machine.p, X, **FIT).updates[-1] == 3
+
+
 def test_a_gaussian_machine_fills_in_with_the_mean_of_its_conditional():
     model = GaussianRBM([[1, -0.5], [0.8, 0.6]], [-0.5, 0.2], [-0.3, 0.1], [0.7, 0.9])
     x, known = np.tile([-0.4, np.nan], (2000, 1)), [True, False]

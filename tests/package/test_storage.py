@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from boltzmann._core import storage
+from boltzmann.dbn import DBN
 from boltzmann.rbm import RBM, GaussianRBM
 
 MODEL = RBM.random(3, 2, 0)
@@ -26,6 +27,18 @@ def test_a_saved_model_comes_back_exactly(tmp_path, model, name):
     model.save(str(tmp_path / name))
     assert same(model, type(model).load(tmp_path / name))
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [tmp_path / name]
+
+
+def test_a_subclass_of_the_deep_belief_net_shares_its_files(tmp_path):
+    class Mine(DBN):
+        pass
+
+    net = DBN.stack([MODEL, RBM.random(2, 2, 0)])
+    net.save(tmp_path / "net.npz")
+    mine = Mine.load(tmp_path / "net.npz")
+    mine.save(tmp_path / "mine.npz")
+    assert type(mine) is Mine
+    assert same(net.top, DBN.load(tmp_path / "mine.npz").top)
 
 
 def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -95,15 +95,17 @@ def load_arrays(path: File, kind: str) -> dict[str, Array]:
 class Saved:
     """A base that gives `save` and `load` to a dataclass whose fields are arrays or numbers."""
 
+    _kind = ""  # what a file says that it holds, if not the name of the class
+
     def save(self, path: File) -> None:
         """Write the model to an `.npz` file. An interrupted save leaves the old file whole."""
         arrays = {name: _shortened(np.asarray(v)) for name, v in self._arrays().items()}
-        save_arrays(path, type(self).__name__, arrays)
+        save_arrays(path, self._kind or type(self).__name__, arrays)
 
     @classmethod
     def load(cls, path: File) -> Self:
         """Read a model that `save` wrote."""
-        arrays = load_arrays(path, cls.__name__)
+        arrays = load_arrays(path, cls._kind or cls.__name__)
         arrays |= {name: v.astype(float) for name, v in arrays.items() if v.dtype == np.float32}
         try:
             return cls._made_of(**{name: v if v.ndim else v.item() for name, v in arrays.items()})

@@ -37,6 +37,7 @@ class DBN(TwoWay, Saved):
     """
 
     top: RBM
+    _kind = "DBN"  # a subclass shares its files
 
     def __post_init__(self) -> None:
         super().__post_init__()
