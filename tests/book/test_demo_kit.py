@@ -240,7 +240,8 @@ def test_a_picture_holds_its_values_as_hue_and_opacity(levels):
 
 def test_an_authors_mistakes_are_named(example):
     def returning(tables):
-        return replace(example, function=lambda weight: Frame(tables(weight), {}, ""))
+        demo = replace(example, function=lambda weight: Frame(tables(weight), {}, ""))
+        return lambda: replay.html(demo)
 
     many = Slider("weight", "Weight", range(10_001), 1)
     for message, mistake in {
@@ -249,10 +250,10 @@ def test_an_authors_mistakes_are_named(example):
         "lacks its default, 'c'": lambda: Choice("c", "C", ["a", "b"], "c"),
         r"has the controls \['weight'\]": lambda: example.at(wait=1),
         "runs from 0.5 to 4": lambda: example.at(weight=5),
-        "10,001 settings": replace(example, controls=[many]).html,
-        "which the frame lacks": returning(lambda weight: {}).html,
-        "the same tables": returning(lambda weight: {"curve": {str(weight): 0}}).html,
-        "differ in length": returning(lambda weight: {"curve": {"x": [1, 2], "y": [1] * 3}}).html,
+        "10,001 settings": lambda: replay.html(replace(example, controls=[many])),
+        "which the frame lacks": returning(lambda weight: {}),
+        "the same tables": returning(lambda weight: {"curve": {str(weight): 0}}),
+        "differ in length": returning(lambda weight: {"curve": {"x": [1, 2], "y": [1] * 3}}),
         "values from −1 to 1": lambda: drawing.picture([[0, 255]]),
     }.items():
         with pytest.raises(ValueError, match=message):
