@@ -128,7 +128,7 @@ def test_its_chains_reach_its_distribution():
     assert (np.abs(counts - n * p) < 5 * np.sqrt(n * p) + 3).all()
 
 
-@pytest.mark.parametrize("phase", [Exact(), CD(3), PCD()], ids=repr)
+@pytest.mark.parametrize("phase", [Exact(), CD(3), PCD()], ids=["exact", "CD", "PCD"])
 def test_every_phase_trains_it_past_independent_units(phase):
     run = train(colours(3, 2, 0.1), DATA, phase, updates=300, rate=0.1, falling=True, rng=0)
     assert brute_force_score(run.model) > -1  # independent units get −2.08, and the best is −0.69
