@@ -1,14 +1,14 @@
 """What a reader calls, at a usual size and at ten times that, each in a process of its own."""
 
 import multiprocessing
-import resource
-import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
+
+from booktools.memory import peak_megabytes
 
 from .timing import Options, Row, Table, duration, timed
 
@@ -26,12 +26,6 @@ def isolated(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function in a new process, so that nothing is imported, cached or allocated yet."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(function, *arguments).result()
-
-
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
 
 
 def _measure(call: Call, sizes: list[int | None], options: Options) -> list[tuple[float, float]]:

@@ -23,15 +23,9 @@ from booktools.notebooks.layout import places
 
 SEED_LINE = re.compile(r"^SEED = \d+", re.MULTILINE)
 USAGE = """\
-import sys, time
-if sys.platform == "win32":
-    import psutil
-    peak = psutil.Process().memory_info().peak_wset
-else:
-    import resource
-    unit = 1 if sys.platform == "darwin" else 2**10
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-print(time.process_time(), peak / 2**20)"""
+import time
+from booktools.memory import peak_megabytes
+print(time.process_time(), peak_megabytes())"""
 
 
 def measure(notebook: NotebookNode, path: Path, book: Path) -> str:

@@ -103,7 +103,7 @@ def test_an_editable_install_finds_an_accented_folder_in_any_locale(book, tmp_pa
         # Python reads every such file at its start, and up to 3.12 in the locale's encoding.
         links = [archive.read(name) for name in archive.namelist() if name.endswith(".pth")]
     link = b"".join(links).decode("ascii")
-    code = f"{link}import boltzmann; print(os.fsencode(boltzmann.__file__))"
+    code = f"{link}import importlib.util as u; print(os.fsencode(u.find_spec('boltzmann').origin))"
     found = subprocess.check_output([sys.executable, "-I", "-S", "-c", code], text=True)
     assert found.strip() == repr(bytes(book.root / "code" / "boltzmann" / "__init__.py"))
 
