@@ -27,7 +27,6 @@ check: lint
 
 test: lint book
 	$(PYTEST)
-	PYTHONPATH="$$PWD/tests/support/awkward" $(BIN)/python -m booktools.pages --seeds 1
 
 # The next three need the network, and two of them micromamba: see docs/authoring.md.
 test-pins: .venv/requirements-dev.installed

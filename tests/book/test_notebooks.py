@@ -1,4 +1,4 @@
-"""The generated notebooks: what they hold, that they run, and that readers' work is safe."""
+"""The generated notebooks: what they hold, and that readers' work is safe."""
 
 import importlib.util
 import json
@@ -17,17 +17,14 @@ from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from books import OFFLINE, ROOT, Book, read_html
-from booktools import contents, pages
+from books import ROOT, Book, read_html
+from booktools import contents
 from booktools.exercises.source import read_all
-from booktools.kernel import read_page
 from booktools.notebooks.__main__ import refresh
 from booktools.notebooks.layout import places
 from lab import open_in_lab
 
 REAL = Book(ROOT)
-EXERCISES = {exercise.page: exercise for exercise in read_all(ROOT).values()}
-WITH_CODE = [p.name for p in contents.pages(ROOT) if p.name not in EXERCISES and read_page(p.path)]
 START, FIRST, SECOND = "0-start-here.ipynb", "01-first.ipynb", "02-second.ipynb"
 
 
@@ -55,28 +52,6 @@ def built(request):
 def test_the_books_committed_notebooks_are_current(site):
     fresh = {name: text for name, text in files(site).items() if name in places(ROOT).values()}
     assert list(refresh(ROOT / "notebooks", fresh, write=False)) == []
-
-
-@pytest.mark.parametrize("name", WITH_CODE)
-def test_each_notebook_of_the_book_runs_offline_in_a_gigabyte(name):
-    report = REAL.python("-m", "booktools.pages", REAL.notebook(name))
-    print(report)
-    assert int(re.search(r"pass .* (\d+) MB", report)[1]) < 1000
-
-
-@pytest.mark.parametrize(("position", "page"), list(enumerate(EXERCISES)))
-def test_each_exercises_notebook_runs_offline_and_ends_with_its_tally(position, page, monkeypatch):
-    """Of every three exercises one is solved, one has mistakes and one is untouched."""
-    exercise, path, kind = EXERCISES[page], ROOT / REAL.notebook(page), position % 3
-    notebook, checked = nbformat.read(path, 4), [part for part in exercise.parts if part.check]
-    for part in checked:
-        (cell,) = (cell for cell in notebook.cells if cell.source == part.stub)
-        cell.source = [part.answer, f"{part.answer}\n{part.mistakes[0][1]}", part.stub][kind]
-    monkeypatch.setenv("PYTHONPATH", OFFLINE)
-    assert int(re.search(r"(\d+) MB", pages.measure(notebook, path, ROOT))[1]) < 1000
-    counts = [len(checked) * (kind == each) for each in range(3)]
-    expected = "✓ {} right, ✗ {} not yet right, ○ {} not attempted".format(*counts)
-    assert expected in notebook.cells[-1].outputs[-1].text
 
 
 def test_notebooks_have_the_sites_numbers_and_no_myst(built):

@@ -1,6 +1,6 @@
 """The build with a coarse clock and a troublesome GPU: see awkward/sitecustomize.py.
 
-`make test` runs every chapter in those conditions. Here are the exercises that could notice them.
+Every chapter runs in those conditions, with a second seed. So do the exercises that could notice.
 """
 
 import os
@@ -11,6 +11,8 @@ import pytest
 import books
 from boltzmann.checks import sources
 from books import ROOT, STRICT, Book
+from booktools import contents
+from booktools.kernel import read_page
 
 CLOCK_OR_TORCH = re.compile(r"^(from|import) .*\b(time|timeit|torch|fast|ais|deep)\b", re.MULTILINE)
 EXPOSED = [
@@ -18,12 +20,18 @@ EXPOSED = [
     for name, path in sources.files(ROOT / "exercises").items()
     if CLOCK_OR_TORCH.search(path.read_text("utf-8"))
 ]
+CHAPTERS = [p.name for p in contents.pages(ROOT) if p.path.parent.name == "chapters"]
 PROBE = """
 import time, torch
 from boltzmann.fast.tensors import as_device
 print(time.process_time() * 64 % 1, time.perf_counter() * 64 % 1)
 print(torch.cuda.is_available(), as_device(None))
 """
+
+
+def has_code(name):
+    page = read_page(ROOT / f"{name}.md")
+    return page and any(cell.cell_type == "code" for cell in page.cells)
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +47,13 @@ def test_the_build_neither_sees_the_gpu_nor_hears_of_it(book):
     book.edit("chapters/second.md", "SEED = 0", "SEED = 0" + PROBE)
     book.build(*STRICT)
     assert book.texts("second", ".output.stream") == ["0.0 0.0 False cpu"]
+
+
+@pytest.mark.parametrize("name", [name for name in CHAPTERS if has_code(name)])
+def test_a_chapter_holds_with_another_seed(name):
+    assert re.search(
+        r"seed 1 +pass", Book(ROOT).python("-m", "booktools.pages", name, "--seeds", "1")
+    )
 
 
 @pytest.mark.parametrize("name", EXPOSED)
