@@ -38,6 +38,7 @@ def complaints(places, file):
         version, kind, release = place
         command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", file]
         command += ["--only-binary", ":all:", "--python-version", dotted(version)]
+        command += ["--no-binary", "boltzmann"]  # Its version is read by building it.
         command += ["--python-platform", TARGETS[kind].format(release.replace(".", "_"))]
         macos = {"MACOSX_DEPLOYMENT_TARGET": f"{release}.0"} if "macOS" in kind else {}
         done = subprocess.run(command, cwd=ROOT, env=os.environ | macos, capture_output=True)
