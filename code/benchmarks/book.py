@@ -38,7 +38,7 @@ def _checks(name: str, path: Path, options: Options) -> list[Row]:
 
 
 def _notebook(path: Path, options: Options) -> list[Row]:
-    """Run All, on one thread. A kernel inherits its parent's peak memory, so keep that small."""
+    """Run All, on one thread."""
     usage = pages.measure(nbformat.read(path, 4), path, ROOT)
     return [[path.stem, *re.findall(r"[\d.]+", usage)]]
 
@@ -71,7 +71,7 @@ CHECKS = Table(
 NOTEBOOKS = Table(
     ["Notebook", "Wall, s", "Processor, s", "Peak, MB"],
     {
-        f"notebook-{path.stem}": partial(isolated, _notebook, path)
+        f"notebook-{path.stem}": partial(_notebook, path)
         for path in sorted(ROOT.glob("notebooks/**/*.ipynb"))
         if ".ipynb_checkpoints" not in path.parts
     },

@@ -6,10 +6,11 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from boltzmann import demos
+from booktools.memory import peak_megabytes
 from booktools.site import replay
 
 from .book import ROOT
-from .calls import isolated, peak_megabytes
+from .calls import isolated
 from .timing import Options, Row, Table, duration, timed
 
 
